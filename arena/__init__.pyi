@@ -1,0 +1,11 @@
+from . import games as games
+from . import learners as learners
+from . import solvers as solvers
+from . import strategies as strategies
+from . import tournaments as tournaments
+from .core.errors import ArenaError as ArenaError
+from .games.matrix import Game as Game
+from .games.reading import get_game as get_game
+from .games.reading import read_game as read_game
+from .games.stochastic import StochasticGame as StochasticGame
+from .plots.dispatch import plot as plot

@@ -1,0 +1,43 @@
+"""The entry point: gathers the commands, and turns bad input into a message and exit code 2."""
+
+import pkgutil
+import sys
+from importlib import import_module
+
+import typer
+
+from arena.cli import commands
+from arena.core.errors import ArenaError
+
+
+def build_app() -> typer.Typer:
+    app = typer.Typer(
+        help="Run tournaments, solve games and draw payoff hulls.",
+        no_args_is_help=True,
+        add_completion=False,
+        pretty_exceptions_enable=False,
+        rich_markup_mode=None,
+    )
+    app.callback()(lambda: None)
+    for found in pkgutil.iter_modules(commands.__path__):
+        command = import_module(f"{commands.__name__}.{found.name}").command
+        app.command(found.name)(command)
+    return app
+
+
+def main(arguments: list[str] | None = None) -> None:
+    words = sys.argv[1:] if arguments is None else arguments
+    # An inline game may start with a minus sign, which would pass for an option.
+    words = [
+        f" {word}"
+        if word[:1] == "-" and word[1:2] in set("0123456789.") and ("," in word or " " in word)
+        else word
+        for word in words
+    ]
+    try:
+        build_app()(words, prog_name="arena")
+    except (ArenaError, OSError) as error:
+        from arena.cli.output import printable
+
+        print(f"Error: {printable(str(error))}", file=sys.stderr)
+        sys.exit(2)

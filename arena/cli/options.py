@@ -1,0 +1,43 @@
+"""Options that several commands share, so that they read the same everywhere."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from arena.core.errors import InputError
+
+_GAME_HELP = 'A name, a file, or inline payoffs such as "3,3 0,5; 5,0 1,1".'
+
+
+def figure_file(path: Path | None) -> Path | None:
+    """Refuse a figure that could not be saved before the work is done, not after."""
+    if path is not None and path.suffix.lower() not in (".png", ".svg", ".pdf"):
+        raise InputError(f"cannot save a figure as {path.name!r}; end the name in .png, .svg or .pdf")
+    if path is not None and not path.parent.is_dir():
+        raise InputError(f"cannot save {path}: there is no folder {path.parent}; create it first")
+    return path
+
+
+GameArgument = Annotated[str, typer.Argument(help=_GAME_HELP)]
+GameOption = Annotated[str, typer.Option("--game", help=_GAME_HELP)]
+Kind = Annotated[str | None, typer.Option(help="For a matrix with one payoff a cell: symmetric or zero-sum.")]
+Cooperation = Annotated[str | None, typer.Option(help="The label of the action that counts as cooperation.")]
+Punishment = Annotated[str | None, typer.Option(help="The label of the action that counts as punishment.")]
+Turns = Annotated[int | None, typer.Option(help="Turns in a match.  [default: 200]", show_default=False)]
+Continuation = Annotated[float | None, typer.Option(help="Random length: the chance of another turn.")]
+Noise = Annotated[float, typer.Option(help="The chance that a move is replaced by another.")]
+Discount = Annotated[float, typer.Option(help="The weight of each turn relative to the one before.")]
+Seed = Annotated[int | None, typer.Option(help="Repeats a run. Without it, one is drawn and reported.")]
+Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
+Plot = Annotated[Path | None, typer.Option(help="Save a figure: .png, .svg or .pdf.", callback=figure_file)]
+
+
+def load_game(
+    text: str, kind: str | None = None, cooperation: str | None = None, punishment: str | None = None
+) -> Any:
+    """The game that a command's options describe."""
+    from arena.games.reading import get_game
+
+    game = get_game(text) if kind is None else get_game(text, kind=kind)
+    return game if cooperation is None and punishment is None else game.with_roles(cooperation, punishment)

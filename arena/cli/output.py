@@ -1,0 +1,96 @@
+"""What commands print: tables and sentences for people, or one JSON value for programs."""
+
+import contextlib
+import dataclasses
+import json
+import math
+import re
+import sys
+import time
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from fractions import Fraction
+from pathlib import Path
+from typing import Any
+
+PATIENCE_SECONDS = 0.5
+
+
+def printable(text: str) -> str:
+    """Users' text without the control characters that a terminal would obey."""
+    return re.sub(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]", "\N{REPLACEMENT CHARACTER}", text)
+
+
+def say(text: str = "") -> None:
+    print(printable(text))
+
+
+def print_table(
+    header: Sequence[str], rows: Iterable[Sequence[object]], *, left: Sequence[int] = (0,)
+) -> None:
+    """A table whose columns are right-aligned, except those in `left`."""
+    from rich import box
+    from rich.console import Console
+    from rich.table import Table
+
+    table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for index, title in enumerate(header):
+        table.add_column(printable(title), justify="left" if index in left else "right", overflow="fold")
+    for row in rows:
+        table.add_row(*(printable(str(cell)) for cell in row))
+    width = None if sys.stdout.isatty() else 1000
+    Console(markup=False, highlight=False, emoji=False, width=width).print(table)
+
+
+def print_json(value: object) -> None:
+    print(json.dumps(plain(value), indent=2, allow_nan=False))
+
+
+def plain(value: Any) -> Any:
+    """`value` in JSON's types: fractions as text, DataFrames as rows, and what is not finite as null."""
+    if isinstance(value, Fraction):
+        return str(value)
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, Mapping):
+        return {str(key): plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if dataclasses.is_dataclass(value):
+        return {field.name: plain(getattr(value, field.name)) for field in dataclasses.fields(value)}
+    if hasattr(value, "columns"):
+        return plain(value.to_dict(orient="records"))
+    return plain(value.tolist()) if hasattr(value, "tolist") else value
+
+
+def save_figure(result: object, path: Path | None, **options: Any) -> None:
+    if path is not None:
+        from arena.plots.dispatch import save_plot
+
+        save_plot(result, path, **options)
+        print(f"Saved {printable(str(path))}", file=sys.stderr)
+
+
+@contextlib.contextmanager
+def working(description: str) -> Iterator[Callable[[float], None]]:
+    """Run the work of a command. Yields a function to call with the share done, from 0 to 1.
+
+    A bar appears on a terminal once the work proves long. What strategies print meanwhile goes to
+    standard error, so that it cannot spoil JSON.
+    """
+    started = time.monotonic()
+    bar: Any = None
+    with contextlib.ExitStack() as stack:
+        stack.enter_context(contextlib.redirect_stdout(sys.stderr))
+
+        def report(share: float) -> None:
+            nonlocal bar
+            if bar is None and time.monotonic() - started > PATIENCE_SECONDS and sys.stderr.isatty():
+                from rich.console import Console
+                from rich.progress import Progress
+
+                bar = stack.enter_context(Progress(console=Console(stderr=True), transient=True))
+                bar.add_task(description, total=1)
+            if bar is not None:
+                bar.update(bar.task_ids[0], completed=share)
+
+        yield report

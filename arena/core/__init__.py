@@ -1,0 +1,1 @@
+"""What every layer shares: errors, exact numbers, argument checks and name look-up."""

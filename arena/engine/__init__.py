@@ -1,0 +1,5 @@
+"""How one match is played: the player forms, random streams and the match loop."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

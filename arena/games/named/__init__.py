@@ -1,0 +1,1 @@
+"""The named games. Each module here registers its own with `GAMES`."""

@@ -1,0 +1,1 @@
+"""Compiling with numba: the kernel decorator and its cache."""

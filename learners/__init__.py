@@ -1,0 +1,1 @@
+"""Learning methods, and the agents made of them."""

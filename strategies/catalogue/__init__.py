@@ -1,0 +1,1 @@
+"""The built-in strategies, a module for each family."""

@@ -1,0 +1,43 @@
+import json
+from dataclasses import dataclass
+from pathlib import Path
+
+import matplotlib
+import pytest
+from hypothesis import settings
+
+from arena.cli.main import main
+
+matplotlib.use("Agg")
+settings.register_profile("arena", derandomize=True, deadline=None, max_examples=40, database=None)
+settings.load_profile("arena")
+
+
+@dataclass
+class Run:
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return json.loads(self.out)
+
+
+@pytest.fixture
+def cli(capsys):
+    """Runs the arena command in this process."""
+
+    def run(*words):
+        capsys.readouterr()
+        with pytest.raises(SystemExit) as stop:
+            main([str(word) for word in words])
+        return Run(stop.value.code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def examples():
+    return Path(__file__).parent.parent / "examples"
