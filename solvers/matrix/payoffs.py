@@ -1,0 +1,72 @@
+"""A game's payoffs in the forms that the solvers work on."""
+
+import math
+from fractions import Fraction
+from typing import Any
+
+import numpy as np
+
+from arena.core.arrays import Array, Floats
+from arena.core.exact import exact, spell
+from arena.games.matrix import Game
+from arena.games.reading import as_matrix_game
+
+Mix = tuple[Any, ...]
+"""The chance of each of a player's actions, all as Fractions or all as floats."""
+
+
+def matrix_game(game: Any, *, players: int | None = None) -> Game:
+    return as_matrix_game(game, players=players)
+
+
+def written(game: Game) -> list[Array]:
+    """Each player's payoffs as ints, floats or Fractions. Comparing them is exact; adding them is not."""
+    return game._written
+
+
+def own_view(table: Array, player: int) -> Array:
+    """A table as a matrix: [the player's action, the others' joint action]."""
+    order = [player, *range(player), *range(player + 1, table.ndim)]
+    return table.transpose(order).reshape(table.shape[player], -1)
+
+
+def unit_scaled(table: Array) -> Floats:
+    """The payoffs moved and stretched to run from 0 to 1. Fractions are moved before they are rounded."""
+    halved = table / 2
+    moved = halved - halved.min()
+    scaled: Floats = (moved / (moved.max() or 1)).astype(np.float64, order="C")
+    return scaled
+
+
+def wants_exact(exact: bool | None, game: Game, most_outcomes: int) -> bool:
+    return math.prod(game.shape) <= most_outcomes if exact is None else exact
+
+
+def as_number(value: Any, exactly: bool) -> Any:
+    return exact(value) if exactly else float(value)
+
+
+def pure_mix(action: int, count: int, one: Any = Fraction(1)) -> Mix:
+    zero = one - one
+    return (zero,) * action + (one,) + (zero,) * (count - action - 1)
+
+
+def spell_mix(mix: Any, labels: Any) -> str:
+    """A mixed strategy for people, such as "1/3 Bach + 2/3 Stravinsky"."""
+    used = [(chance, label) for chance, label in zip(mix, labels, strict=True) if chance]
+    if len(used) == 1:
+        return str(used[0][1])
+    return " + ".join(f"{spell(chance)} {_bracketed(label)}" for chance, label in used)
+
+
+def spell_all(numbers: Any) -> str:
+    return ", ".join(map(spell, numbers))
+
+
+def spell_outcome(game: Game, actions: Any) -> str:
+    return f"({', '.join(labels[action] for labels, action in zip(game.actions, actions, strict=True))})"
+
+
+def _bracketed(label: str) -> str:
+    """A label that would run into the chance before it is set apart."""
+    return label if label[:1].isalpha() or label[:1] == "(" else f"[{label}]"
