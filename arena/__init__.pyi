@@ -4,8 +4,14 @@ from . import solvers as solvers
 from . import strategies as strategies
 from . import tournaments as tournaments
 from .core.errors import ArenaError as ArenaError
+from .engine.match import Match as Match
+from .engine.perspective import C as C
+from .engine.perspective import D as D
+from .engine.rule import strategy as strategy
 from .games.matrix import Game as Game
 from .games.reading import get_game as get_game
 from .games.reading import read_game as read_game
 from .games.stochastic import StochasticGame as StochasticGame
 from .plots.dispatch import plot as plot
+from .reproductions.index import reproduce as reproduce
+from .tournaments.tournament import Tournament as Tournament

@@ -1,0 +1,12 @@
+from .constructors import cycle as cycle
+from .constructors import memory_n as memory_n
+from .constructors import memory_one as memory_one
+from .forms import Agent as Agent
+from .forms import Machine as Machine
+from .forms import Rule as Rule
+from .forms import Strategy as Strategy
+from .forms import Tailored as Tailored
+from .forms import get as get
+from .forms import register as register
+from .zero_determinant_players import equaliser as equaliser
+from .zero_determinant_players import zero_determinant as zero_determinant

@@ -1,0 +1,2 @@
+from .result import TournamentResult as TournamentResult
+from .tournament import Tournament as Tournament

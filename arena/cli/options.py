@@ -29,6 +29,8 @@ Continuation = Annotated[float | None, typer.Option(help="Random length: the cha
 Noise = Annotated[float, typer.Option(help="The chance that a move is replaced by another.")]
 Discount = Annotated[float, typer.Option(help="The weight of each turn relative to the one before.")]
 Seed = Annotated[int | None, typer.Option(help="Repeats a run. Without it, one is drawn and reported.")]
+Restart = Annotated[bool, typer.Option("--restart", help="Start a new episode after a terminal state.")]
+Workers = Annotated[int | None, typer.Option(help="Cores to use; the result is the same.  [default: all]")]
 Json = Annotated[bool, typer.Option("--json", help="Print one JSON value and nothing else.")]
 Plot = Annotated[Path | None, typer.Option(help="Save a figure: .png, .svg or .pdf.", callback=figure_file)]
 

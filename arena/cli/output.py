@@ -24,6 +24,19 @@ def say(text: str = "") -> None:
     print(printable(text))
 
 
+def say_interpreted(reasons: Mapping[str, str]) -> None:
+    for name, reason in reasons.items():
+        say(f"{name} ran in the interpreter: {reason}.")
+
+
+def number_format(values: Iterable[float]) -> Callable[[float], str]:
+    """Formats numbers like `values` alike: three decimals, or more if they are small. NaN is blank."""
+    largest = max((abs(value) for value in values if math.isfinite(value)), default=1) or 1
+    decimals = max(3, 3 - math.floor(math.log10(largest)))
+    form = f".{decimals}f" if 1e-6 < largest < 1e12 else ".4g"
+    return lambda value: "" if math.isnan(value) else format(value, form)
+
+
 def print_table(
     header: Sequence[str], rows: Iterable[Sequence[object]], *, left: Sequence[int] = (0,)
 ) -> None:

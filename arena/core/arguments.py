@@ -66,3 +66,13 @@ def distributions(values: object, what: str) -> Floats:
         raise InputError(f"{what}{where or ''} is {row}; chances must be non-negative and sum to 1")
     normalised: Floats = array / totals[..., None]
     return normalised
+
+
+def start_distribution(start: object, state_count: int) -> Floats:
+    """A chance for each state, from those chances or from the number of one state."""
+    if not isinstance(start, list | tuple | np.ndarray):
+        return np.eye(1, state_count, whole_number(start, "start", least=0, most=state_count - 1)).ravel()
+    chances = distributions(start, "start")
+    if chances.shape != (state_count,):
+        raise InputError(f"start has shape {chances.shape}; give a chance for each of {state_count} states")
+    return chances

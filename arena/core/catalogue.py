@@ -32,7 +32,7 @@ class Entry:
     @property
     def usage(self) -> str:
         """The name with its parameters and their defaults."""
-        parameters = inspect.signature(self.factory).parameters.values()
+        parameters = [p for p in inspect.signature(self.factory).parameters.values() if p.name != "name"]
         return spell_call(
             self.name, {p.name: ... if p.default is p.empty else p.default for p in parameters}
         ).replace("Ellipsis", "...")

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from arena.core.arguments import SUM_TOLERANCE, distributions, float_array, whole_number
+from arena.core.arguments import SUM_TOLERANCE, float_array, start_distribution
 from arena.core.arrays import Bools, Floats, Ints, frozen
 from arena.core.errors import GameError
 from arena.games.base import SimultaneousGame
@@ -69,7 +69,7 @@ class StochasticGame(SimultaneousGame):
         super().__init__(self.rewards.shape[2:], **labelling)
         self.state_count: int = self.rewards.shape[1]
         self._states = None if states is None else unique_labels(states, self.state_count, "states")
-        self.start = frozen(self._start(start))
+        self.start = frozen(start_distribution(start, self.state_count))
         self.terminal = frozen(self._terminal(terminal))
         self.legal = tuple(map(frozen, self._legal(legal)))
         if self.start[self.terminal].any():
@@ -120,16 +120,10 @@ class StochasticGame(SimultaneousGame):
         shape = (self.state_count * self.joint_count, self.state_count)
         return csr_array((moves.chances, moves.targets, moves.offsets), shape=shape)
 
-    def _start(self, start: Any) -> Floats:
-        if np.ndim(start) == 0:
-            first = whole_number(start, "start", least=0, most=self.state_count - 1)
-            return np.eye(1, self.state_count, first).ravel()
-        chances = distributions(start, "start")
-        if chances.shape != (self.state_count,):
-            raise GameError(
-                f"start has shape {chances.shape}; give a chance for each of {self.state_count} states"
-            )
-        return chances
+    @cached_property
+    def transition_rewards(self) -> Floats:
+        """[player, entry of `transitions`]: what play pays when it takes that transition."""
+        return frozen(self.rewards.reshape(self.player_count, -1).take(self.transitions.rows, axis=1))
 
     def _terminal(self, terminal: Sequence[int] | Bools) -> Bools:
         given = np.atleast_1d(terminal)

@@ -2,8 +2,10 @@
 
 import contextlib
 import hashlib
+import itertools
 import os
 import pickle
+import secrets
 import sys
 import tempfile
 from collections.abc import Callable
@@ -14,9 +16,13 @@ from typing import Any
 
 import numba
 import platformdirs
-from numba.core import serialize
+from numba.core import bytecode, serialize
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
+
+# Numba tells closures of one name apart by a counter in their symbols. Code cached by two processes
+# could then share a symbol and call the wrong function, unless each process counts from its own place.
+bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(56))
 
 
 def cache_folder() -> Path:

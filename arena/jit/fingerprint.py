@@ -36,7 +36,7 @@ def reachable(*roots: object) -> Iterator[Any]:
 
 def is_library(item: object) -> bool:
     """Whether a function or class is part of Python or of a numeric library."""
-    package = (getattr(item, "__module__", None) or "").partition(".")[0]
+    package = str(getattr(item, "__module__", "")).partition(".")[0]
     if package not in sys.stdlib_module_names and package not in _NUMERIC_LIBRARIES:
         return False
     # A user's own statistics.py is not the standard library's.
@@ -125,7 +125,7 @@ def _describe(item: Any) -> bytes:
     if isinstance(item, Path):
         return item.read_bytes() if item.suffix == ".py" and item.is_file() else bytes(item)
     kind = type(item).__name__
-    if isinstance(item, _SCALARS) or type(item).__module__.startswith(
+    if isinstance(item, _SCALARS) or str(type(item).__module__).startswith(
         ("fractions", "decimal", "numba.core.types")
     ):
         return f"{kind} {item!r}".encode()

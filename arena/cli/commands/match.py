@@ -1,0 +1,97 @@
+"""`arena match`."""
+
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from arena.cli import options
+from arena.cli.output import (
+    number_format,
+    plain,
+    print_json,
+    print_table,
+    save_figure,
+    say,
+    say_interpreted,
+    working,
+)
+
+if TYPE_CHECKING:
+    from arena.engine.match import MatchResult
+
+_TURNS_A_LINE = 50
+
+
+def command(
+    players: Annotated[list[str], typer.Argument(help="A strategy for each seat: a name, or file.py:name.")],
+    game: options.GameOption = "prisoners-dilemma",
+    turns: options.Turns = None,
+    continuation: options.Continuation = None,
+    noise: options.Noise = 0.0,
+    discount: options.Discount = 1.0,
+    restart: options.Restart = False,
+    seed: options.Seed = None,
+    repetition: Annotated[
+        int, typer.Option(help="Which repetition of a tournament with this seed to replay.")
+    ] = 0,
+    kind: options.Kind = None,
+    cooperation: options.Cooperation = None,
+    punishment: options.Punishment = None,
+    plot: options.Plot = None,
+    json: options.Json = False,
+) -> None:
+    """Show the moves of one match."""
+    from arena.engine.match import Match
+
+    with working("Playing"):
+        result = Match(
+            *players,
+            game=options.load_game(game, kind, cooperation, punishment),
+            turns=turns,
+            continuation=continuation,
+            noise=noise,
+            discount=discount,
+            restart=restart,
+            seed=seed,
+            repetition=repetition,
+        ).play()
+    if json:
+        facts = ("seed", "names", "scores", "actions", "payoffs", "states", "interpreted")
+        settings = {
+            "game": result.game.name,
+            "action_labels": result.game.actions,
+            **plain(result.conditions),
+        }
+        print_json(settings | {key: getattr(result, key) for key in facts})
+    else:
+        _show(result)
+    save_figure(result, plot)
+
+
+def _show(result: "MatchResult") -> None:
+    game = result.game
+    say(f"{game.name}: {result.conditions}, seed {result.seed}\n")
+    initials = [[label[:1] for label in labels] for labels in game.actions]
+    if game.state_count == 1 and all(len(set(own)) == len(own) for own in initials):
+        width = max(map(len, result.names))
+        for first in range(0, len(result.actions), _TURNS_A_LINE):
+            say(f"{'':{width}}  turn {first}")
+            for seat, moves in enumerate(result.actions[first : first + _TURNS_A_LINE].T):
+                letters = "".join(initials[seat][move] for move in moves)
+                say(
+                    f"{result.names[seat]:{width}}  {' '.join(letters[i : i + 10] for i in range(0, len(letters), 10))}"
+                )
+    else:
+        table = result.table.filter(regex="^state$| action$")
+        print_table(
+            ["turn", *["state"] * (game.state_count > 1), *result.names],
+            table.itertuples(),
+            left=range(1, 99),
+        )
+    number = number_format(result.scores)
+    say()
+    totals = [f"{total:.10g}" for total in result.payoffs.sum(axis=0)]
+    print_table(
+        ["player", "total", "a turn"], zip(result.names, totals, map(number, result.scores), strict=True)
+    )
+    say_interpreted(result.interpreted)

@@ -1,0 +1,171 @@
+"""Entrants made ready to play one game under one set of conditions."""
+
+import contextlib
+import functools
+import traceback
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from arena.core.arrays import Array, Bools, Ints
+from arena.core.errors import InputError, StrategyError
+from arena.engine.automaton import Automaton
+from arena.engine.base import Strategy
+from arena.engine.batch import play_batch
+from arena.engine.buffers import Buffers
+from arena.engine.conditions import Conditions
+from arena.engine.interpreter import InterpretedSeat, borrowed_generators
+from arena.engine.layout import PLAYER
+from arena.engine.packing import Packer
+from arena.engine.program import Program
+from arena.engine.tally import Tallies
+from arena.games.stochastic import StochasticGame
+from arena.jit.pointers import address_of
+
+MAX_RECORDED_TURNS = 100_000_000
+_FELL_BACK = "compiled code could not follow it, as when an integer outgrows 64 bits"
+
+
+class Lineup:
+    """Plays any pairings of its entrants. Threads may share one, and it pickles for other processes.
+
+    Args:
+        entrants: their names key the random streams.
+        seats: [entrant, seat], whether the entrant will ever take that seat. By default, all.
+        shortcuts: whether a match without chance is played once, and only as far as its cycle.
+
+    Attributes:
+        interpreted: for each entrant that runs in the interpreter, the reason.
+    """
+
+    def __init__(
+        self,
+        entrants: Sequence[Strategy],
+        game: StochasticGame,
+        conditions: Conditions,
+        seed: int,
+        *,
+        seats: Bools | None = None,
+        shortcuts: bool = True,
+    ) -> None:
+        self.entrants, self.game, self.conditions, self.seed = list(entrants), game, conditions, seed
+        self._options: dict[str, Any] = {"seats": seats, "shortcuts": shortcuts}
+        self._packer = Packer(game, conditions)
+        self._table = self._packer.table(seed, shortcuts)
+        self._players = np.zeros((len(entrants), game.player_count), dtype=PLAYER)
+        self.forms: dict[tuple[int, int], Automaton | Program] = {}
+        self.interpreted: dict[str, str] = {}
+        self.needs_interpreter = np.zeros(self._players.shape, dtype=bool)
+        for index, seat in np.argwhere(np.ones(self._players.shape) if seats is None else seats).tolist():
+            entrant = self.entrants[index]
+            form = self.forms[index, seat] = entrant.seated(game, seat)
+            self._packer.player(self._players[index, seat], entrant.name, form, seat)
+            if isinstance(form, Program) and isinstance(form.native, str):
+                self.interpreted[entrant.name] = form.native
+                self.needs_interpreter[index, seat] = True
+        self._is_program = self._players["action_count"] > 0
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return functools.partial(Lineup, **self._options), (
+            self.entrants,
+            self.game,
+            self.conditions,
+            self.seed,
+        )
+
+    def play(self, pairings: Ints, repetitions: range, stop: Ints | None = None) -> Tallies:
+        """Tally `repetitions` of each pairing, a row of entrants by seat. Setting `stop[0]` abandons it."""
+        return self._play(
+            self._buffers(self._is_program.any()), pairings, repetitions, stop, keep_moves=False
+        )
+
+    def record(self, pairing: Sequence[int], repetition: int, slots: list[int]) -> tuple[Buffers, Tallies]:
+        """Play one match and keep its moves. Seat i gets the streams that seat `slots[i]` would."""
+        buffers = self._buffers(True)
+        buffers.assign_slots(slots)
+        repetitions = range(repetition, repetition + 1)
+        return buffers, self._play(buffers, np.array([pairing]), repetitions, None, keep_moves=True)
+
+    def _buffers(self, with_history: object) -> Buffers:
+        capacity = self.conditions.longest if with_history else 0
+        if capacity > MAX_RECORDED_TURNS:
+            raise InputError(
+                f"a match could last {capacity:,} turns, and the limit is {MAX_RECORDED_TURNS:,} when its "
+                "moves are kept; only machines in a tournament can play longer"
+            )
+        return Buffers(self._table, capacity, int(self._players["memory_size"].max()))
+
+    def _play(
+        self, buffers: Buffers, pairings: Ints, repetitions: range, stop: Ints | None, *, keep_moves: bool
+    ) -> Tallies:
+        pairings = np.ascontiguousarray(pairings, dtype=np.int64)
+        stop = np.zeros(1, dtype=np.int64) if stop is None else stop
+        tallies = Tallies.empty(len(pairings), self.game.player_count, self.game.joint_count)
+        table = buffers.table
+        table["pairings_at"], table["tallies_at"] = address_of(pairings), address_of(tallies.rows)
+        table["first"], table["last"], table["stop_at"] = (
+            repetitions.start,
+            repetitions.stop,
+            address_of(stop),
+        )
+        slow = self.needs_interpreter[pairings, np.arange(pairings.shape[1])].any()
+        usual = self.needs_interpreter if slow else None
+        while not self._run(buffers, len(pairings), usual, keep_moves) and not stop[0]:
+            # A compiled player failed. Python either plays the pairing through or says what is wrong.
+            failed = self.entrants[buffers.seats["entrant"][table["failed_seat"]]]
+            tallies.rows[table["pairing"]] = buffers.counts[:] = 0
+            self._run(buffers, table["pairing"] + 1, self._is_program, keep_moves)
+            self.interpreted[failed.name] = _FELL_BACK
+        return tallies
+
+    def _run(self, buffers: Buffers, end: int, interpret: Bools | None, keep_moves: bool) -> bool:
+        """Play up to pairing `end`. False if stopped or a compiled player failed; raises if a Python one did."""
+        table, players, seats = buffers.table, self._players, []
+        if interpret is not None:
+            players = players.copy()
+            for index in range(self.game.player_count):
+                seats.append(InterpretedSeat(buffers, index, functools.partial(self._program, seat=index)))
+                for field, value in (
+                    ("act_at", seats[-1].act_at),
+                    ("observe_at", seats[-1].observe_at),
+                    ("certain", 0),
+                ):
+                    players[field][interpret[:, index], index] = value
+        table["players_at"], table["pairing_count"], table["failed_seat"] = address_of(players), end, -1
+        with contextlib.nullcontext() if interpret is None else borrowed_generators():
+            finished = play_batch(buffers.address, keep_moves)
+        index = int(table["failed_seat"])
+        if index >= 0 and interpret is not None and interpret[buffers.seats["entrant"][index], index]:
+            raise self._failure(buffers.seats["entrant"], table, seats[index]) from seats[index].raised
+        return finished
+
+    def _program(self, entrant: int, seat: int) -> Program:
+        form = self.forms[entrant, seat]
+        assert isinstance(form, Program)
+        return form
+
+    def _failure(self, pairing: Array, table: np.void, seat: InterpretedSeat) -> BaseException:
+        if isinstance(seat.raised, KeyboardInterrupt):
+            return KeyboardInterrupt()
+        index = int(table["failed_seat"])
+        names = [self.entrants[entrant].name for entrant in pairing]
+        name = names.pop(index)
+        against = f" against {' and '.join(names)}" if names else ""
+        where = f"at turn {table['turn']}{against} (seed {self.seed}, repetition {table['repetition']})"
+        if seat.raised is not None:
+            return StrategyError(f"{name} raised {_with_place(seat.raised)} {where}")
+        view = self._program(int(pairing[index]), index).perspective
+        labels = self.game.actions[index]
+        legal = [f"{own} ({labels[view.played[own]]})" for own in np.flatnonzero(view.legal[table["state"]])]
+        return StrategyError(
+            f"{name} returned {seat.returned!r:.80} {where}; return a legal action: {', '.join(legal[:20])}"
+        )
+
+
+def _with_place(error: BaseException) -> str:
+    frames = traceback.extract_tb(error.__traceback__)
+    theirs = [frame for frame in frames if Path(frame.filename).parent != Path(__file__).parent]
+    place = f" in {Path(theirs[0].filename).name}, line {theirs[0].lineno}," if theirs else ""
+    return f"{type(error).__name__}({str(error)!r}){place}"

@@ -1,0 +1,51 @@
+"""A function or an object in one seat of one game: what the match loop calls each turn."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+from arena.core.arrays import Floats, Ints
+from arena.engine.perspective import C, Move, Perspective
+from arena.games.stochastic import StochasticGame
+from arena.jit.fingerprint import reachable
+
+Act = Callable[[Any], Any]
+Observe = Callable[[Any], Any] | None
+
+
+@dataclass(frozen=True)
+class Native:
+    """Compiled entry points, and the parameters that they read. `owned` keeps all of it alive."""
+
+    act: int
+    observe: int
+    parameters: Ints
+    owned: object
+
+
+@dataclass(frozen=True)
+class Program:
+    """Code that plays.
+
+    Attributes:
+        memory: what `view.memory` holds when a match starts.
+        begin: gives the `act` and `observe` of a fresh player, for one interpreted match.
+        native: the compiled twin of those, or the reason why there is none.
+    """
+
+    perspective: Perspective
+    memory: Floats
+    begin: Callable[[], tuple[Act, Observe]]
+    native: Native | str
+
+
+def perspective_of(
+    name: str, code: object, roles: bool | None, game: StochasticGame, seat: int
+) -> Perspective:
+    """Unless told, code that names `C` or `D` thinks in roles wherever the game has them."""
+    if roles is None:
+        plain = game.player_count <= 2 and set(game.shape) == {2} and set(game.cooperation or ()) == {C}
+        roles = (
+            not plain and game.cooperation is not None and any(type(item) is Move for item in reachable(code))
+        )
+    return Perspective.of(name, game, seat, roles)

@@ -1,0 +1,1 @@
+"""Published results, rerun on the public API and set beside the published figures."""

@@ -1,0 +1,111 @@
+"""Who meets whom, in which seats."""
+
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from arena.core.arrays import Bools, Floats, Ints
+from arena.core.errors import InputError
+from arena.engine.base import Strategy
+from arena.games.stochastic import StochasticGame
+
+# A pairing's tally holds about 20 numbers, and one more for each joint action.
+MAX_TALLY_NUMBERS = 1_000_000_000
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """Entrants are numbered in the order of their labels, so the order of a roster never matters.
+
+    Attributes:
+        rosters: the entrants' numbers as they were listed: one roster for all seats, or one for each.
+        pairings: [pairing, seat], an entrant.
+        mirrored: whether one seating stands for all others, as it does in a symmetric game.
+    """
+
+    entrants: tuple[Strategy, ...]
+    rosters: tuple[Ints, ...]
+    pairings: Ints
+    mirrored: bool
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [entrant.name for entrant in self.entrants]
+
+    @property
+    def seats(self) -> Bools:
+        """[entrant, seat]: whether the entrant ever sits there."""
+        return np.stack(
+            [np.bincount(column, minlength=len(self.entrants)) > 0 for column in self.pairings.T], axis=1
+        )
+
+    @cached_property
+    def same_entrant(self) -> Bools:
+        """[pairing, seat, seat]."""
+        same: Bools = self.pairings[:, :, None] == self.pairings[:, None, :]
+        return same
+
+    @cached_property
+    def weights(self) -> Floats:
+        """[pairing, seat]: its part in that entrant's score, such that every opponent counts the same."""
+        shares = 1 / self.same_entrant.sum(axis=2) if self.mirrored else np.ones(self.pairings.shape)
+        weights: Floats = shares / np.bincount(self.pairings.ravel(), shares.ravel())[self.pairings]
+        return weights
+
+
+def round_robin(roster: Sequence[Strategy], game: StochasticGame, self_play: bool) -> Schedule:
+    """Everyone meets everyone: once in a symmetric game, and in every seating otherwise."""
+    count, seats = len(roster), game.player_count
+    if count < (1 if self_play else seats):
+        raise InputError(f"the roster has {count} players; give at least {1 if self_play else seats}")
+    if game.is_symmetric:
+        size = math.comb(count + seats - 1 if self_play else count, seats)
+        choose = itertools.combinations_with_replacement if self_play else itertools.combinations
+        groups = iter(choose(range(count), seats))
+    else:
+        size = count**seats if self_play else math.perm(count, seats)
+        groups = iter(
+            itertools.product(range(count), repeat=seats)
+            if self_play
+            else itertools.permutations(range(count), seats)
+        )
+    check_size(size, game)
+    pairings = np.fromiter(itertools.chain.from_iterable(groups), np.int64, size * seats).reshape(size, seats)
+    entrants, listed = by_label(roster)
+    return Schedule(tuple(entrants), (listed,), pairings, game.is_symmetric)
+
+
+def seat_against_seat(rosters: Sequence[Sequence[Strategy]], game: StochasticGame) -> Schedule:
+    """Each seat has its own roster, and every combination meets."""
+    sizes = [len(roster) for roster in rosters]
+    if len(sizes) != game.player_count or 0 in sizes:
+        raise InputError(
+            f"the rosters have {sizes} players; give some for each of the {game.player_count} seats"
+        )
+    check_size(math.prod(sizes), game)
+    firsts = np.cumsum([0, *sizes[:-1]])
+    ordered = [by_label(roster) for roster in rosters]
+    return Schedule(
+        entrants=tuple(entrant for entrants, _ in ordered for entrant in entrants),
+        rosters=tuple(first + listed for first, (_, listed) in zip(firsts, ordered, strict=True)),
+        pairings=np.ascontiguousarray(np.indices(sizes).reshape(len(sizes), -1).T + firsts),
+        mirrored=False,
+    )
+
+
+def by_label(roster: Sequence[Strategy]) -> tuple[list[Strategy], Ints]:
+    """The roster sorted by label, and the place in it of each player as listed."""
+    order = sorted(range(len(roster)), key=lambda index: roster[index].name)
+    return [roster[index] for index in order], np.argsort(order)
+
+
+def check_size(pairings: int, game: StochasticGame) -> None:
+    most = MAX_TALLY_NUMBERS // (game.joint_count + (game.player_count + 3) ** 2)
+    if pairings > most:
+        raise InputError(
+            f"that makes {pairings:,} pairings, and the limit in this game is {most:,}; enter fewer"
+        )
