@@ -27,6 +27,7 @@ class Buffers:
         self._lanes = np.empty(
             LANES * (LANE_WORDS + min(joints, MAX_JOINT_ACTIONS)) + _PADDING, dtype=np.int64
         )
+        self._draws = np.zeros(2 * LANES + _PADDING, dtype=np.int64)
         self.address = address_of(self._tables)
         # Python reads a memoryview several times faster than a numpy record.
         self.table_words = self._tables.view(np.int64).data
@@ -35,6 +36,7 @@ class Buffers:
             ("seats_at", self.seats),
             ("counts_at", self.counts),
             ("lanes_at", self._lanes),
+            ("draws_at", self._draws),
             ("moves_at", self.moves),
             ("history_rewards_at", self.rewards),
             ("states_at", self.states),

@@ -40,10 +40,10 @@ TABLE = _record(
     """
     player_count state_count joint_count entry_count certain
     start_at terminal_at offsets_at targets_at branches_at rewards_at
-    turns restart shortcuts recording seed_key
+    turns restart shortcuts recording sums_round seed_key
     players_at seats_at pairings_at pairing_count first last tallies_at stop_at
-    counts_at lanes_at moves_at history_rewards_at states_at
-    pairing repetition key turn state done chancy failed_seat
+    counts_at lanes_at draws_at moves_at history_rewards_at states_at
+    pairing repetition key game_stream observers turn state done chancy failed_seat
     """,
     "log_continuation discount largest_reward weight",
 )

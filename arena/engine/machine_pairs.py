@@ -12,8 +12,8 @@ from arena.jit.kernels import helper
 from arena.jit.pointers import floats_at, ints_at
 
 # Repetitions that advance together, so the processor works on one while another waits for a load.
-LANES = 16
-LANE_WORDS = 3
+LANES = 32
+LANE_WORDS = 2
 MAX_JOINT_ACTIONS = 1024
 _TURNS_BETWEEN_STOP_CHECKS = 2**16
 
@@ -51,25 +51,32 @@ def _step(arrays: Any, rows: int, columns: int, mine: int, theirs: int, bits: in
 
 
 @helper
+def _lane(table: Any, lane: int, joints: int) -> Any:
+    """A lane holds the two states, and then a count for each joint action."""
+    return ints_at(table.lanes_at + 8 * lane * (LANE_WORDS + joints))
+
+
+@helper
 def _advance(table: Any, lane_count: int, begin: int, end: int, rows: int, columns: int) -> None:
-    arrays, lanes = _arrays(table), ints_at(table.lanes_at)
+    arrays, lanes, bits = _arrays(table), ints_at(table.lanes_at), ints_at(table.draws_at)
+    width, chancy = LANE_WORDS + rows * columns, table.chancy
     for turn in range(begin, end):
-        at = 0
-        while at < lane_count * (LANE_WORDS + rows * columns):
-            bits = draw(lanes[at], turn)
-            joint, lanes[at + 1], lanes[at + 2] = _step(
-                arrays, rows, columns, lanes[at + 1], lanes[at + 2], bits
+        # Drawing for all lanes in a loop of its own lets the compiler use vector instructions.
+        for lane in range(lane_count if chancy else 0):
+            bits[LANES + lane] = draw(bits[lane], turn)
+        for lane in range(lane_count):
+            at = lane * width
+            joint, lanes[at], lanes[at + 1] = _step(
+                arrays, rows, columns, lanes[at], lanes[at + 1], bits[LANES + lane]
             )
             lanes[at + LANE_WORDS + joint] += 1
-            at += LANE_WORDS + rows * columns
 
 
 @helper
 def start_lane(table: Any, lane: int, key: int) -> None:
-    """A lane holds its stream, the two states, and then a count for each joint action."""
-    words = ints_at(table.lanes_at + 8 * lane * (LANE_WORDS + table.joint_count))
-    words[0] = move_stream(key, 0)
-    words[1], words[2] = first_mode(_player(table, 0), key, 0), first_mode(_player(table, 1), key, 1)
+    words = _lane(table, lane, table.joint_count)
+    ints_at(table.draws_at)[lane] = move_stream(key, 0)
+    words[0], words[1] = first_mode(_player(table, 0), key, 0), first_mode(_player(table, 1), key, 1)
     for joint in range(table.joint_count):
         words[LANE_WORDS + joint] = 0
 
@@ -92,7 +99,7 @@ def play_cycle(table: Any) -> None:
     """Play lane 0 of a pair that leaves nothing to chance, skipping whole cycles (Brent 1980)."""
     arrays, lane = _arrays(table), ints_at(table.lanes_at)
     rows, columns = _player(table, 0).width, _player(table, 1).width
-    mine, theirs = lane[1], lane[2]
+    mine, theirs = lane[0], lane[1]
     mark, since, span = (mine, theirs), 0, 1
     left, laps, lap_left = table.turns, 1, 0
     while left > 0 and not ints_at(table.stop_at)[0]:

@@ -110,7 +110,9 @@ def _compile(function: FunctionType, kinds: tuple[tuple[str, int, int], ...], ch
         except Exception:
             pass
 
-    entry = CFunc(act if chooses else observe, ((types.int64,), types.void), locals={}, options={})
+    entry = CFunc(
+        act if chooses else observe, ((types.int64,), types.void), locals={}, options={"forceinline": True}
+    )
     entry._cache = CodeCache(lambda: key)
     try:
         with warnings.catch_warnings(action="ignore"):

@@ -28,6 +28,7 @@ class Packer:
         running = np.cumsum(widths)
         branches = running - (running - widths)[moves.offsets[:-1]][moves.rows]
         start = thresholds(game.start)
+        largest, whole = float(np.abs(game.transition_rewards).max()), not (game.transition_rewards % 1).any()
         record: np.void = np.zeros(1, dtype=TABLE)[0]
         self._fill(
             record,
@@ -42,7 +43,8 @@ class Packer:
             targets_at=moves.targets,
             branches_at=branches,
             rewards_at=game.transition_rewards,
-            largest_reward=np.abs(game.transition_rewards).max(),
+            largest_reward=largest,
+            sums_round=conditions.discount < 1 or not whole or largest * conditions.longest > 2**53,
             turns=conditions.turns or 0,
             log_continuation=math.log(conditions.continuation) if conditions.continuation else -math.inf,
             discount=conditions.discount,

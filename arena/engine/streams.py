@@ -74,6 +74,8 @@ def uniform_at(key: int, counter: int) -> Any:
 def pick(table: Any, row: int, count: int, bits: int) -> int:
     """Which of the `count` thresholds from `table[row]` is the first above 32 random bits."""
     # A search without branches, since a random one would be mispredicted half the time.
+    if count == 2:
+        return int(bits >= table[row])
     choice = 0
     while count > 1:
         step = count >> 1

@@ -82,7 +82,7 @@ def _shift_right(value: int, places: int) -> int:
 def _guarded(plain: Any, for_integers: Any) -> Any:
     def operation(left: Any, right: Any) -> None: ...
 
-    @overload(operation, jit_options={"forceinline": True})  # type: ignore[untyped-decorator]
+    @overload(operation, jit_options={"forceinline": True})
     def choose(left, right):  # type: ignore[no-untyped-def]  # numba wants the very signature of the lambdas
         if all(isinstance(side, types.Integer | types.Boolean) for side in (left, right)):
             if types.uint64 in (left, right):
