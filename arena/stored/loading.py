@@ -1,0 +1,17 @@
+"""`arena.load`."""
+
+import pkgutil
+from importlib import import_module
+from typing import Any
+
+from arena.core.folders import Folder, FolderLike, StudyError
+from arena.stored import kinds
+
+
+def load(path: FolderLike) -> Any:
+    """The result of the study in a folder, as the run itself returned it. No stored code is run."""
+    folder = Folder.open(path)
+    kind = folder.manifest["kind"]
+    if kind not in [module.name for module in pkgutil.iter_modules(kinds.__path__)]:
+        raise StudyError(f"{path} holds a study of the unknown kind {kind!r}; upgrade arena to open it")
+    return import_module(f"{kinds.__name__}.{kind}").load(folder)
