@@ -14,4 +14,5 @@ from .games.reading import read_game as read_game
 from .games.stochastic import StochasticGame as StochasticGame
 from .plots.dispatch import plot as plot
 from .reproductions.index import reproduce as reproduce
+from .stored.loading import load as load
 from .tournaments.tournament import Tournament as Tournament
