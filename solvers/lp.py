@@ -16,7 +16,7 @@ from arena.core.errors import SolverError
 from arena.solvers.rational import fractions, solve_system, whole
 from arena.solvers.tableau import Tableau
 
-TINY_ENTRIES = 250
+TINY_ENTRIES = 450
 _TIGHT = 1e-9
 _OPTIONS: Any = {"primal_feasibility_tolerance": 1e-10, "dual_feasibility_tolerance": 1e-10}
 

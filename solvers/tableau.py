@@ -13,7 +13,7 @@ class Tableau:
 
     Variables have labels: first those of x, then the slack of each constraint. Row i says
     `scale * basic[i] + sum(rows[i][j] * nonbasic[j]) = rows[i][-1]`. A row after the constraints is
-    an objective. Pivots replace rows instead of changing them, so copies share what they can.
+    an objective.
     """
 
     rows: Matrix
@@ -26,9 +26,6 @@ class Tableau:
         """Each constraint is a row of A followed by its bound."""
         size = len(constraints[0]) - 1
         return cls(list(constraints), list(range(size, size + len(constraints))), list(range(size)))
-
-    def copy(self) -> "Tableau":
-        return Tableau(self.rows[:], self.basic[:], self.nonbasic[:], self.scale)
 
     def pivot(self, row: int, column: int) -> None:
         """Exchange the basic variable of `row` for the nonbasic variable of `column`."""
@@ -56,6 +53,19 @@ class Tableau:
             if row is not None:
                 spare.remove(row)
                 self.pivot(row, column)
+
+    def fix_at_zero(self, labels: Sequence[int]) -> bool:
+        """Remove basic variables for good, making their constraints equations. False if those conflict."""
+        self.exchange(self.nonbasic[:], labels)
+        if any(row[-1] for label, row in zip(self.basic, self.rows, strict=True) if label in labels):
+            return False
+        columns = [column for column, label in enumerate(self.nonbasic) if label not in labels]
+        self.nonbasic = [self.nonbasic[column] for column in columns]
+        columns.append(-1)
+        kept = [row for label, row in zip(self.basic, self.rows, strict=True) if label not in labels]
+        self.rows = [[row[column] for column in columns] for row in kept]
+        self.basic = [label for label in self.basic if label not in labels]
+        return True
 
     def values(self, count: int) -> list[int]:
         """The variables with the first `count` labels, times `scale`."""
@@ -94,7 +104,7 @@ class Tableau:
     def make_feasible(self) -> bool:
         """Pivot until no variable is negative, by the dual simplex method. False if that cannot be."""
         count = len(self.basic)
-        costs = self.rows[-1] if len(self.rows) > count else [1] * len(self.rows[0])
+        costs = self.rows[-1] if len(self.rows) > count else [1] * (len(self.nonbasic) + 1)
         self.rows.append([max(cost, 0) for cost in costs])
         stalled = False
         while short := [row for row in range(count) if self.rows[row][-1] < 0]:

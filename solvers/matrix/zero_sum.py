@@ -8,7 +8,10 @@ import numpy as np
 from arena.core.arrays import Array, Floats
 from arena.solvers.lp import maximise
 from arena.solvers.matrix.payoffs import Mix, as_number, pure_mix, unit_scaled
+from arena.solvers.matrix.supports import equalise
 from arena.solvers.rational import whole_array
+
+_COMPILED_FROM = 10_000
 
 
 @dataclass(frozen=True)
@@ -28,7 +31,17 @@ def solve_matrix(matrix: Array, *, exact: bool = True) -> Saddle:
         one = as_number(1, exact)
         mixes = pure_mix(row, matrix.shape[0], one), pure_mix(column, matrix.shape[1], one)
         return Saddle(as_number(matrix[row, column], exact), *mixes)
-    return _in_fractions(matrix) if exact else _in_floats(matrix)
+    if not exact:
+        return _in_floats(matrix)
+    return (_from_floats(matrix) if matrix.size > _COMPILED_FROM else None) or _in_fractions(matrix)
+
+
+def _from_floats(matrix: Array) -> Saddle | None:
+    """The exact solution with the supports of the floating-point one, unless ties make that ambiguous."""
+    rows, columns = (np.flatnonzero(mix > 1e-12).tolist() for mix in _simplex(unit_scaled(matrix)))
+    column_mix = equalise(matrix, rows, columns)
+    row_mix = column_mix and equalise(-matrix.T, columns, rows)
+    return Saddle(column_mix[1], row_mix[0], column_mix[0]) if row_mix and column_mix else None
 
 
 def _in_fractions(matrix: Array) -> Saddle:
@@ -43,14 +56,18 @@ def _in_fractions(matrix: Array) -> Saddle:
     )
 
 
-def _in_floats(matrix: Array) -> Saddle:
+def _simplex(scaled: Floats) -> tuple[Floats, Floats]:
     from arena.solvers.stage import zero_sum_stage, zero_sum_workspace
 
-    scaled = unit_scaled(matrix)
     rows, columns = scaled.shape
     row_mix, column_mix = np.empty(rows), np.empty(columns)
-    workspace = zero_sum_workspace(rows, columns)
-    zero_sum_stage(scaled, rows, columns, *workspace, row_mix, column_mix)
+    zero_sum_stage(scaled, rows, columns, *zero_sum_workspace(rows, columns), row_mix, column_mix)
+    return row_mix, column_mix
+
+
+def _in_floats(matrix: Array) -> Saddle:
+    scaled = unit_scaled(matrix)
+    row_mix, column_mix = _simplex(scaled)
     if not _is_accurate(scaled, row_mix, column_mix):
         saddle = _in_fractions(matrix)
         row_mix, column_mix = np.array(saddle.row_mix, np.float64), np.array(saddle.column_mix, np.float64)

@@ -1,0 +1,159 @@
+"""One-shot solvers beside lrsnash, QuantEcon, scipy and Nashpy, on fresh random games.
+
+Arena's times include building the game, and its answers are exact unless a row says floats.
+`lrsnash` (Debian's lrslib) must be on the PATH.
+"""
+
+import harness  # isort: skip
+
+import itertools
+import subprocess
+import tempfile
+from fractions import Fraction
+from pathlib import Path
+
+import nashpy
+import numba
+import numpy as np
+from quantecon import game_theory
+from quantecon.optimize import minmax
+from scipy.optimize import linprog
+
+import arena
+from arena import solvers
+
+rng = np.random.default_rng()
+
+
+def once(work):
+    """The time and the answer of one run."""
+    started = harness.cpu_time()
+    answer = work()
+    return harness.cpu_time() - started, answer
+
+
+def lrsnash(first, second):
+    with tempfile.TemporaryDirectory() as folder:
+        file = Path(folder, "game")
+        rows = [first.shape, *first, *second]
+        file.write_text("\n".join(" ".join(map(str, row)) for row in rows) + "\n")
+        lines = subprocess.run(["lrsnash", file], capture_output=True, text=True, check=True).stdout
+    found, columns = set(), []
+    for player, *numbers in (line.split() for line in lines.splitlines() if line[:2] in ("1 ", "2 ")):
+        mix = tuple(map(Fraction, numbers[:-1]))
+        if player == "2":
+            columns.append(mix)
+        else:
+            found.update(itertools.product([mix], columns))
+            columns = []
+    return found
+
+
+def quantecon_game(first, second):
+    return game_theory.NormalFormGame([game_theory.Player(first * 1.0), game_theory.Player(second.T * 1.0)])
+
+
+def ours(payoffs):
+    took = harness.seconds(lambda: solvers.nash(arena.Game(*payoffs)), repeat=2, warm_up=False)
+    return took, {found.strategies for found in solvers.nash(arena.Game(*payoffs))}
+
+
+def against_lrsnash(work, games, target):
+    mine = peer = 0
+    for payoffs in games:
+        (took, found), (peer_took, expected) = ours(payoffs), once(lambda p=payoffs: lrsnash(*p))
+        assert found == expected
+        mine, peer = mine + took, peer + peer_took
+    harness.compare(work, mine / len(games), "lrsnash", peer / len(games), target=target)
+
+
+def against_quantecon(work, games):
+    mine = peer = 0
+    for payoffs in games:
+        (took, found), game = ours(payoffs), quantecon_game(*payoffs)
+        peer_took, expected = once(lambda game=game: game_theory.vertex_enumeration(game))
+        assert len(found) == len(expected)
+        mine, peer = mine + took, peer + peer_took
+    harness.compare(work, mine / len(games), "QuantEcon (floats)", peer / len(games), target=5)
+
+
+def all_equilibria():
+    solvers.nash(arena.Game(*rng.random((2, 12, 12))))
+    game_theory.vertex_enumeration(quantecon_game(*rng.random((2, 3, 3))))
+    for size, count in ((12, 5), (14, 2), (16, 1), (18, 1)):
+        work = f"all equilibria, {size}x{size}"
+        against_lrsnash(f"{work}, payoffs 0..99", rng.integers(0, 100, (count, 2, size, size)), 10)
+        against_quantecon(f"{work}, random floats", rng.random((count, 2, size, size)))
+
+
+def degenerate():
+    solvers.nash(arena.Game(*rng.random((2, 12, 12))))
+    for size in (12, 14):
+        against_lrsnash(
+            f"all equilibria, {size}x{size}, payoffs 0..3", rng.integers(0, 4, (4, 2, size, size)), 2
+        )
+
+
+def scipy_value(matrix):
+    return -1 / linprog(-np.ones(matrix.shape[1]), matrix + 1, np.ones(len(matrix))).fun - 1
+
+
+@numba.njit
+def quantecon_values(matrices):
+    return np.array([minmax(matrices[index])[0] for index in range(len(matrices))])
+
+
+def against_faster(work, solve, matrices):
+    sample = matrices[:100]
+    assert np.allclose(solve(), quantecon_values(matrices))
+    scipy_took, values = once(lambda: [scipy_value(matrix) for matrix in sample])
+    assert np.allclose(values, quantecon_values(sample))
+    peers = {
+        "QuantEcon": harness.seconds(lambda: quantecon_values(matrices)),
+        "scipy": scipy_took * len(matrices) / len(sample),
+    }
+    name = min(peers, key=peers.get)
+    harness.compare(work, harness.seconds(solve), name, peers[name], target=2)
+
+
+def minimax():
+    small, large = rng.random((100_000, 5, 5)), rng.random((1, 300, 300))
+    against_faster("minimax in floats, 100,000 5x5 games", lambda: solvers.minimax_batch(small).values, small)
+    against_faster(
+        "minimax in floats, 300x300", lambda: solvers.minimax(arena.Game.zero_sum(large[0])).value, large
+    )
+
+
+def lemke_howson():
+    warm = rng.random((2, 30, 30))
+    solvers.lemke_howson(arena.Game(*warm))
+    game_theory.lemke_howson(quantecon_game(*warm))
+    times, games = np.zeros(4), 0
+    while games < 3:
+        payoffs = rng.random((2, 200, 200))
+        game = quantecon_game(*payoffs)
+        # Some paths take millions of pivots; those games are skipped to keep the run short.
+        peer, (mixes, facts) = once(
+            lambda g=game: game_theory.lemke_howson(g, max_iter=40_000, full_output=True)
+        )
+        if facts.converged:
+            same, found = once(lambda p=payoffs: solvers.lemke_howson(arena.Game(*p), 0))
+            assert np.allclose(np.array(found.strategies, dtype=float), mixes)
+            default = once(lambda p=payoffs: solvers.lemke_howson(arena.Game(*p)))[0]
+            capped = once(lambda g=game: game_theory.lemke_howson(g, capping=16, max_iter=40_000))[0]
+            times, games = times + np.array([same, peer, default, capped]), games + 1
+    same, peer, default, capped = times / games
+    harness.compare("Lemke-Howson, 200x200, the same path", same, "QuantEcon (floats)", peer, target=1)
+    harness.compare("Lemke-Howson, 200x200, defaults", default, "QuantEcon (floats)", peer, target=1)
+    harness.compare("Lemke-Howson, 200x200, defaults", default, "QuantEcon with capping", capped)
+
+
+def two_by_two():
+    games = [rng.permutation(8).reshape(2, 2, 2) for _ in range(200)]
+    mine = harness.seconds(lambda: [solvers.nash(arena.Game(*payoffs)) for payoffs in games])
+    peer = harness.seconds(lambda: [list(nashpy.Game(*payoffs).support_enumeration()) for payoffs in games])
+    harness.compare("all equilibria, 2x2", mine / len(games), "Nashpy (floats)", peer / len(games), target=1)
+
+
+if __name__ == "__main__":
+    harness.run(all_equilibria, degenerate, minimax, lemke_howson, two_by_two)

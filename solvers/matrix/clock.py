@@ -1,0 +1,35 @@
+"""The time budget of a search."""
+
+import math
+import time
+from collections.abc import Callable
+
+from arena.core.errors import InputError, SolverError
+from arena.core.exact import exact
+
+Progress = Callable[[float], None]
+
+
+class OutOfBudgetError(SolverError):
+    """A search has used up its time or memory."""
+
+
+class Clock:
+    def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
+        if (
+            seconds != math.inf
+            and not (type(seconds) is int and seconds > 0)
+            and exact(seconds, "seconds") <= 0
+        ):
+            raise InputError(f"seconds is {seconds}; give a positive number")
+        self.seconds = float(seconds)
+        self._progress = progress
+        self._started = time.monotonic()
+
+    def check(self) -> None:
+        """Report the share of the budget that is spent, and raise once all of it is."""
+        share = (time.monotonic() - self._started) / self.seconds
+        if share > 1:
+            raise OutOfBudgetError(f"the search used up its {self.seconds:g} s")
+        if self._progress is not None:
+            self._progress(share)

@@ -1,0 +1,118 @@
+"""`nash`: which method suits a game, and what to return when the search is cut short."""
+
+import contextlib
+import math
+from collections.abc import Iterator
+from typing import Any
+
+from arena.games.matrix import Game
+from arena.solvers.matrix.clock import Clock, OutOfBudgetError, Progress
+from arena.solvers.matrix.complementary import endpoints
+from arena.solvers.matrix.elimination import undominated
+from arena.solvers.matrix.enumeration import constant_sum_equilibria, count_bases, extreme_equilibria
+from arena.solvers.matrix.equilibrium import Equilibria, Equilibrium
+from arena.solvers.matrix.payoffs import matrix_game, written
+from arena.solvers.matrix.responses import pure_equilibria
+from arena.solvers.matrix.zero_sum import solve_matrix
+
+DEFAULT_SECONDS = 60
+MOST_EQUILIBRIA = 1_000_000
+
+_HOPELESS = count_bases((25, 25))
+_PRUNE_FROM = 16
+
+
+def nash(game: Any, *, seconds: float | None = None, progress: Progress | None = None) -> Equilibria:
+    """All extreme Nash equilibria of a two-player game, as Fractions, however degenerate or badly scaled it is.
+
+    With more players: all pure equilibria and a mixed one if it is found, marked as not complete.
+
+    A search that outlasts `seconds`, or is interrupted, returns what it has, marked as not complete.
+    By default it gets a minute, and is not begun if the game is beyond about 25x25 once dominated
+    actions are gone. Such a game gets its pure equilibria, or else one by Lemke-Howson.
+
+    >>> print(nash("chicken"))
+    There are exactly 3 Nash equilibria (2 pure and 1 mixed).
+      1. Row plays Yield; Column plays Dare. Payoffs 2, 7.
+      2. Row plays Dare; Column plays Yield. Payoffs 7, 2.
+      3. Row plays 2/3 Yield + 1/3 Dare; Column plays 2/3 Yield + 1/3 Dare. Payoffs 14/3, 14/3.
+    """
+    game = matrix_game(game)
+    clock = Clock(DEFAULT_SECONDS if seconds is None else seconds, progress)
+    method, search, reason = _plan(game, clock, insist=seconds is not None)
+    found = []
+    try:
+        for equilibrium in search:
+            found.append(equilibrium)
+            clock.check()
+            if len(found) >= MOST_EQUILIBRIA:
+                raise OutOfBudgetError(f"the search stops at {MOST_EQUILIBRIA:,} equilibria")
+    except OutOfBudgetError as error:
+        reason = str(error)
+    except KeyboardInterrupt:
+        reason = "the search was interrupted"
+    if reason:
+        found = list({*found, *pure_equilibria(game)}) or [_any_equilibrium(game)]
+    found.sort(key=_order)
+    return Equilibria(game, tuple(found), not reason, method, reason)
+
+
+def _plan(game: Game, clock: Clock, insist: bool) -> tuple[str, Iterator[Equilibrium], str]:
+    """The name of a method, its search, and why that will not be complete, if it will not."""
+    tables = written(game)
+    kept = (
+        undominated(tables) if tables[0].size > _PRUNE_FROM else [list(range(count)) for count in game.shape]
+    )
+    shape = [len(actions) for actions in kept]
+    if game.player_count != 2:
+        return _plan_for_many(game, kept, clock)
+    if min(shape) > 8 and game.constant_sum is not None:
+        return "linear programming", _optimal_pairs(game, clock), ""
+    if count_bases(shape) <= _HOPELESS:
+        return "vertex enumeration", extreme_equilibria(tables, kept, clock), ""
+    if insist:
+        return "Lemke-Howson, then vertex enumeration", _paths_then_vertices(game, kept, clock), ""
+    return "best responses, then Lemke-Howson", iter(()), "the game is too large for a full search by default"
+
+
+def _plan_for_many(game: Game, kept: list[list[int]], clock: Clock) -> tuple[str, Iterator[Equilibrium], str]:
+    from arena.solvers.matrix.many_players import mixed_equilibria
+
+    if game.player_count == 1:
+        return "best responses", pure_equilibria(game), ""
+    if math.prod(map(len, kept)) == 1:
+        return "strict dominance", pure_equilibria(game), ""
+    reason = "with three or more players every pure equilibrium is listed, but there may be other mixed ones"
+    return "best responses, and the logit path", mixed_equilibria(game, clock), reason
+
+
+def _optimal_pairs(game: Game, clock: Clock) -> Iterator[Equilibrium]:
+    saddle = solve_matrix(written(game)[0])
+    yield from constant_sum_equilibria(written(game), (saddle.row_mix, saddle.column_mix), clock)
+
+
+def _paths_then_vertices(game: Game, kept: list[list[int]], clock: Clock) -> Iterator[Equilibrium]:
+    """Paths find equilibria of a large game far sooner, but only the walk can finish."""
+    seen = set()
+    with contextlib.suppress(OutOfBudgetError):
+        for equilibrium in endpoints(game, Clock(min(clock.seconds / 2, DEFAULT_SECONDS))):
+            if equilibrium not in seen:
+                seen.add(equilibrium)
+                yield equilibrium
+    yield from (found for found in extreme_equilibria(written(game), kept, clock) if found not in seen)
+
+
+def _any_equilibrium(game: Game) -> Equilibrium:
+    from arena.solvers.matrix.many_players import mixed_equilibria
+
+    try:
+        return next((endpoints if game.player_count == 2 else mixed_equilibria)(game, Clock(DEFAULT_SECONDS)))
+    except (OutOfBudgetError, StopIteration):
+        raise OutOfBudgetError(
+            f"no equilibrium of {game.name} was found in time; allow more seconds"
+        ) from None
+
+
+def _order(equilibrium: Equilibrium) -> tuple[Any, ...]:
+    supports = equilibrium.supports
+    return sum(map(len, supports)), supports, equilibrium.strategies
