@@ -21,7 +21,9 @@ def figure_file(path: Path | None) -> Path | None:
 
 GameArgument = Annotated[str, typer.Argument(help=_GAME_HELP)]
 GameOption = Annotated[str, typer.Option("--game", help=_GAME_HELP)]
-Kind = Annotated[str | None, typer.Option(help="For a matrix with one payoff a cell: symmetric or zero-sum.")]
+Kind = Annotated[
+    str | None, typer.Option(help="What a table holds, where it is unclear: pairs, symmetric or zero-sum.")
+]
 Cooperation = Annotated[str | None, typer.Option(help="The label of the action that counts as cooperation.")]
 Punishment = Annotated[str | None, typer.Option(help="The label of the action that counts as punishment.")]
 Turns = Annotated[int | None, typer.Option(help="Turns in a match.  [default: 200]", show_default=False)]

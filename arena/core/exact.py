@@ -11,7 +11,7 @@ from arena.core.errors import InputError
 Number = int | float | Fraction | Decimal | str
 
 MAX_DIGITS = 1000
-_DECIMAL = r"(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d{1,3})?"
+_DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+]?)\s*({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
 _MINUS_SIGNS = str.maketrans("−–", "--")
 

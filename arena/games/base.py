@@ -29,7 +29,7 @@ class SimultaneousGame:
         punishment: Action | Sequence[Action] | None = None,
     ) -> None:
         self.shape = shape
-        self.name = name
+        self.name = str(name)
         self.players = player_labels(players, len(shape))
         self.actions = action_labels(actions, shape)
         self.cooperation, self.punishment = find_roles(self.actions, cooperation, punishment)

@@ -2,7 +2,10 @@
 
 import re
 
-from arena.games.formats.cells import Kind, Row, game_from_rows
+from arena.core.errors import GameError
+from arena.core.tables import Row
+from arena.games.cells import Kind, game_from_grid
+from arena.games.grid import find_grid
 from arena.games.matrix import Game
 
 
@@ -12,6 +15,11 @@ def parse_game(text: str, kind: Kind | None = None) -> Game:
     >>> parse_game("3,3 0,5; 5,0 1,1").is_symmetric
     True
     """
-    lines = re.split(r"[;\n]", re.sub(r"\s*,\s*", ",", re.sub(r"\)\s*,?\s*\(", ") (", text)))
+    tight = re.sub(r" ?([,/]) ?", r"\1", re.sub(r"[^\S\n]+", " ", text))
+    lines = re.split(r"[;\n]", re.sub(r"\),?\(", ") (", tight))
     rows = [Row(f"row {number}", line.split()) for number, line in enumerate(lines, 1)]
-    return game_from_rows(rows, "the inline game", kind).renamed("inline game")
+    if kind in ("symmetric", "zero-sum") and "," in text:
+        raise GameError(
+            f'a {kind} game takes one payoff in each cell, with spaces between, as in "3 0; 5 1.5"'
+        )
+    return game_from_grid(find_grid(rows, "the inline game"), " ", name="inline game", kind=kind)

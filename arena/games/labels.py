@@ -27,6 +27,8 @@ def unique_labels(
     """`count` distinct labels; without any, `default` filled with 0, 1, ..."""
     if labels is None:
         return tuple(default.format(index) for index in range(count))
+    if isinstance(labels, str | numbers.Number | dict):
+        raise GameError(f"the labels of the {what} are {labels!r}; give a list")
     texts = tuple(map(str, labels))
     if len(texts) != count:
         raise GameError(f"there are {count} {what} but {len(texts)} labels; give one label for each")
@@ -44,7 +46,11 @@ def player_labels(labels: Sequence[str] | None, count: int) -> tuple[str, ...]:
 
 def action_labels(labels: Sequence[Any] | None, shape: tuple[int, ...]) -> Labels:
     """A tuple of labels for each player, from one list for all or a list for each."""
-    if labels is None or all(isinstance(label, str | numbers.Number) for label in labels):
+    if (
+        labels is None
+        or isinstance(labels, str | numbers.Number | dict)
+        or all(isinstance(label, str | numbers.Number) for label in labels)
+    ):
         labels = [labels] * len(shape)
     if len(labels) != len(shape):
         raise GameError(f"actions has {len(labels)} lists for {len(shape)} players; give one for each")

@@ -1,16 +1,18 @@
 """From a name, a file or inline text to a game."""
 
+import inspect
 import os
 import pkgutil
 import re
 from importlib import import_module
-from pathlib import Path
 from typing import Any
 
 from arena.core.errors import GameError
+from arena.core.tables import split_sheet
 from arena.games import formats
 from arena.games.inline import parse_game
 from arena.games.matrix import Game
+from arena.games.pairs_of_files import read_pair
 from arena.games.registry import GAMES
 from arena.games.stochastic import StochasticGame
 
@@ -19,31 +21,46 @@ GameLike = Game | StochasticGame | str | os.PathLike[str]
 DEFAULT_GAME = "prisoners-dilemma"
 
 
-def read_game(path: str | os.PathLike[str], **options: Any) -> Any:
-    """The game in a file. The file's ending chooses the format; any other ending is read as CSV."""
-    file = Path(path)
+def read_game(
+    path: str | os.PathLike[str], second: str | os.PathLike[str] | None = None, **options: Any
+) -> Any:
+    """The game in a file, or in two files that hold the row and the column player's payoffs.
+
+    The file's ending chooses the format; any other is read as a table. "book.xlsx:Sheet" names a
+    sheet. For a table, `kind` is "pairs", "symmetric" or "zero-sum", where the cells leave it open.
+    """
+    if second is not None:
+        return read_pair(os.fspath(path), os.fspath(second))
+    file, sheet = split_sheet(os.fspath(path))
     readers = {f".{module.name}": module.name for module in pkgutil.iter_modules(formats.__path__)}
-    module = import_module(f"{formats.__name__}.{readers.get(file.suffix.lower(), 'csv')}")
+    read = import_module(f"{formats.__name__}.{readers.get(file.suffix.lower(), 'csv')}").read
+    options |= {"sheet": sheet} if sheet else {}
+    for option in options.keys() - inspect.signature(read).parameters.keys():
+        raise GameError(f"{file.name} needs no {option}; leave it out")
     try:
-        return module.read(file, **options)
+        return read(file, **options)
     except OSError as error:
-        raise GameError(f"cannot read the game file {file}: {error.strerror}") from None
+        raise GameError(f"cannot read {file}: {error.strerror}") from None
     except UnicodeDecodeError:
-        raise GameError(f"{file} is not UTF-8 text; save it as CSV UTF-8") from None
+        raise GameError(f"{file} is not in UTF-8; save it again with that encoding") from None
 
 
 def get_game(game: object, **options: Any) -> Any:
     """A game as it is, or by name such as "donation(benefit=4)", by file, or as inline text.
 
-    `options` go to the reader of a file or of inline text.
+    Two files are written "row.csv,column.csv". `options` go to the reader of a file or of inline text.
     """
     if isinstance(game, os.PathLike):
         return read_game(game, **options)
     if not isinstance(game, str):
         return game
     if GAMES.find(game.partition("(")[0]) is None:
-        if os.path.isfile(game) or re.search(r"\.[A-Za-z]+$", game):  # noqa: PTH113 (Path raises on long text)
+        if os.path.isfile(game):  # noqa: PTH113 (a Path raises on text too long to be a file's name)
             return read_game(game, **options)
+        if re.search(r"\.[A-Za-z]+$|\.xlsx:", game):
+            return read_game(
+                *re.split(r"(?<=\.[A-Za-z]{3})[,+]|(?<=\.xlsx)[,+]", game, maxsplit=1), **options
+            )
         if re.match(r"\s*[-−+(\[.\d]", game) or ";" in game:
             return parse_game(game, **options)
     built, label = GAMES.build(game)

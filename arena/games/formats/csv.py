@@ -1,18 +1,11 @@
-"""Matrix games in CSV files."""
+"""Matrix games in delimited text, or on a sheet of a workbook."""
 
-import csv
+import functools
 from pathlib import Path
 
-from arena.core.errors import GameError
-from arena.games.formats.cells import Kind, Row, game_from_rows
+from arena.games.cells import Kind, game_from_grid, read_grid
 from arena.games.matrix import Game
 
 
-def read(path: Path, kind: Kind | None = None) -> Game:
-    with path.open(encoding="utf-8-sig", newline="") as file:
-        reader = csv.reader(file, skipinitialspace=True)
-        try:
-            rows = [Row(f"line {reader.line_num}", [cell.strip() for cell in cells]) for cells in reader]
-        except csv.Error as error:
-            raise GameError(f"{path.name}, line {reader.line_num}: {error}") from None
-    return game_from_rows(rows, path.name, kind)
+def read(path: Path, kind: Kind | None = None, sheet: str | None = None) -> Game:
+    return read_grid(path, sheet, functools.partial(game_from_grid, name=path.name, kind=kind))
