@@ -1,5 +1,6 @@
 """The entry point: gathers the commands, and turns bad input into a message and exit code 2."""
 
+import io
 import pkgutil
 import sys
 from importlib import import_module
@@ -34,6 +35,8 @@ def main(arguments: list[str] | None = None) -> None:
         else word
         for word in words
     ]
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # a label need not fit the terminal's encoding
     try:
         build_app()(words, prog_name="arena")
     except (ArenaError, OSError) as error:

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 import unicodedata
 import warnings
 from collections import Counter
@@ -17,6 +18,7 @@ MAX_CELLS = 25_000_000
 WORKBOOK = "workbook"
 
 _SAMPLE_CHARACTERS = 100_000
+_STARTS_AS_NUMBER = re.compile(r"[-+−–.(\[ ]*\d")
 
 
 class Row(NamedTuple):
@@ -123,7 +125,7 @@ def _sheet_rows(path: Path, wanted: str | None) -> list[Row]:
 
 
 def _cells(sheet: Any, path: Path) -> list[Row]:
-    """The rows of a sheet, or none if it is empty."""
+    """The rows of a sheet, or none if it holds only prose."""
     sheet.reset_dimensions()  # the stated size is often wrong
     rows, count = [], 0
     for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
@@ -134,7 +136,7 @@ def _cells(sheet: Any, path: Path) -> list[Row]:
             "" if value is None else unicodedata.normalize("NFC", str(value)).strip() for value in values
         ]
         rows.append(Row(f"row {number}", cells))
-    return rows if any(any(row.cells) for row in rows) else []
+    return rows if any(_STARTS_AS_NUMBER.match(cell) for row in rows for cell in row.cells) else []
 
 
 def split_sheet(text: str) -> tuple[Path, str | None]:

@@ -54,7 +54,11 @@ def game_from_grid(grid: Grid, delimiter: str, *, name: str, kind: Kind | None) 
     else:
         pairs = one_of(kind, "kind", KINDS) == "pairs"
     if not pairs:
-        return completed(single_matrix(grid, name), kind, actions=grid.actions, name=name)
+        matrix, (rows, columns) = single_matrix(grid, name), grid.actions
+        if kind == "symmetric" and rows and columns and sorted(rows) == sorted(columns):
+            order = [columns.index(label) for label in rows]
+            matrix, columns = [[row[column] for column in order] for row in matrix], rows
+        return completed(matrix, kind, actions=[rows, columns], name=name)
     both = _converted(grid, name, _pair)
     tables = [[[cell[seat] for cell in row] for row in both] for seat in (0, 1)]
     game = Game(*tables, actions=grid.actions, name=name)

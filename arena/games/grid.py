@@ -12,6 +12,7 @@ from arena.core.tables import Row
 _PAYOFFS = re.compile(
     r"(?:[-+−–\d\s.,;|/()\[\]]|(?<=[\d.])e(?=[-+\d])|\b(?:nan|inf|infinity)\b|#?n/a)+", re.IGNORECASE
 )
+_SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|mean|(row |column )?(min|max)i(mum|ma)", re.IGNORECASE)
 _NOTE = re.compile(r"#|(source|notes?|remarks?)\b", re.IGNORECASE)
 
 
@@ -64,6 +65,11 @@ def find_grid(rows: Sequence[Row], name: str) -> Grid:
             Row(row.place, [f"{a}; {b}" for a, b in zip(row.cells[::2], row.cells[1::2], strict=True)])
             for row in body
         ]
+    for label in (row_labels or [])[-1:] + (column_labels or [])[-1:]:
+        if _SUMMARY.fullmatch(label):
+            raise GameError(
+                f"{name} ends with {label!r}, which looks like no action; delete it, or rename it"
+            )
     return Grid(body, row_labels, column_labels)
 
 

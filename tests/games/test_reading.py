@@ -67,6 +67,10 @@ def test_a_single_matrix_needs_its_kind(read, text):
     assert read(text, kind="symmetric").payoffs.tolist() == DILEMMA
 
 
+def test_a_symmetric_matrix_may_list_its_columns_in_another_order(read):
+    assert read(",D,C\nC,0,3\nD,1,5", kind="symmetric") == arena.Game(*DILEMMA, actions=["C", "D"])
+
+
 def test_two_payoffs_or_one_decimal(read):
     text = "3,5;0,25\n5,5;1,5"
     with pytest.raises(
@@ -92,6 +96,7 @@ def test_two_payoffs_or_one_decimal(read):
         ("1.000;2,5\n3;4", "zero-sum", "thousands"),
         ("(3),2\n3,4", "zero-sum", r"'\(3\)'"),
         ("1" * 2000 + ",1", "zero-sum", "limit is 1,000"),
+        (",L,R\nU,1,2\nD,3,4\nTotal,4,6", "zero-sum", "ends with 'Total'"),
         ("", None, "no payoffs"),
     ],
 )
@@ -127,6 +132,7 @@ def test_workbooks(tmp_path):
     for row in [["My game"], [], [None, "C", "D"], ["C", "3,3", "0,5"], ["D", "5,0", "1,1"]]:
         book.active.append([None, *row])
     book.create_sheet("Empty")
+    book.create_sheet("Read me").append(["Payoffs of 2 firms"])
     book.save(tmp_path / "book.xlsx")
     assert arena.read_game(tmp_path / "book.xlsx") == arena.Game(*DILEMMA, actions=["C", "D"])
     book["Empty"].append([0.1, 2])
