@@ -14,6 +14,7 @@ from .games.reading import read_game as read_game
 from .games.stochastic import StochasticGame as StochasticGame
 from .games.tree import Chance as Chance
 from .games.tree import Decision as Decision
+from .games.tree import GameTree as GameTree
 from .plots.dispatch import plot as plot
 from .reproductions.index import reproduce as reproduce
 from .stored.loading import load as load
