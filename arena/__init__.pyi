@@ -15,6 +15,7 @@ from .games.stochastic import StochasticGame as StochasticGame
 from .games.tree import Chance as Chance
 from .games.tree import Decision as Decision
 from .games.tree import GameTree as GameTree
+from .games.writing import write_game as write_game
 from .plots.dispatch import plot as plot
 from .reproductions.index import reproduce as reproduce
 from .stored.loading import load as load
