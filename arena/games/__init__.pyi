@@ -3,3 +3,7 @@ from .matrix import Game as Game
 from .reading import get_game as get_game
 from .reading import read_game as read_game
 from .stochastic import StochasticGame as StochasticGame
+from .tree import Chance as Chance
+from .tree import Decision as Decision
+from .tree import GameTree as GameTree
+from .writing import write_game as write_game

@@ -1,5 +1,10 @@
+from .adaptive import AdaptivePlay as AdaptivePlay
+from .adaptive import fictitious_play as fictitious_play
+from .adaptive import regret_matching as regret_matching
 from .batch import MinimaxBatch as MinimaxBatch
 from .batch import minimax_batch as minimax_batch
+from .commitment import Stackelberg as Stackelberg
+from .commitment import stackelberg as stackelberg
 from .complementary import lemke_howson as lemke_howson
 from .correlation import Correlated as Correlated
 from .correlation import CorrelatedPolygon as CorrelatedPolygon
@@ -11,6 +16,9 @@ from .equilibrium import Equilibria as Equilibria
 from .equilibrium import Equilibrium as Equilibrium
 from .logit import QuantalResponse as QuantalResponse
 from .logit import quantal_response as quantal_response
+from .reasoning import Hierarchy as Hierarchy
+from .reasoning import cognitive_hierarchy as cognitive_hierarchy
+from .reasoning import level_k as level_k
 from .responses import Regret as Regret
 from .responses import best_replies as best_replies
 from .responses import pareto as pareto
@@ -19,3 +27,7 @@ from .responses import regret as regret
 from .search import nash as nash
 from .security import Minimax as Minimax
 from .security import minimax as minimax
+from .transfers import Coco as Coco
+from .transfers import Payments as Payments
+from .transfers import cheapest_payments as cheapest_payments
+from .transfers import coco as coco

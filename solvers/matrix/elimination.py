@@ -54,11 +54,11 @@ class Dominance:
         how = "weakly" if self.weak else "strictly"
         if not self.steps:
             return f"No action is {how} dominated{'' if self.mixed else ' by another action'}."
-        lines = [f"Removing {how} dominated actions, round by round:"]
+        lines = [f"Removing {how} dominated actions:"]
         for step in self.steps[:most]:
             name, labels = self.game.players[step.player], self.game.actions[step.player]
             lines.append(
-                f"  {step.round}. For {name}, {labels[step.action]} is beaten by {spell_mix(step.by, labels)}."
+                f"  Round {step.round}: for {name}, {labels[step.action]} is beaten by {spell_mix(step.by, labels)}."
             )
         if len(lines) <= len(self.steps):
             lines.append(f"  ... and {len(self.steps) - len(lines) + 1:,} more.")

@@ -133,7 +133,7 @@ class Equilibria:
                 convex for part in self.components for convex in part.convex_sets if len(convex) > 1
             ):
                 numbers = ", ".join(str(member + 1) for member in group)
-                lines.append(f"  Any mix of the strategies in {numbers} is an equilibrium too.")
+                lines.append(f"  Any mix of the strategies of numbers {numbers} is an equilibrium too.")
         return "\n".join(lines)
 
     __str__ = describe

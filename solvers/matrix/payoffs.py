@@ -9,14 +9,23 @@ import numpy as np
 from arena.core.arrays import Array, Floats
 from arena.core.exact import exact, spell
 from arena.games.matrix import Game
-from arena.games.reading import as_matrix_game
+from arena.games.reading import as_matrix_game, get_game
+from arena.games.tree import GameTree
+
+_MOST_SPELLED = 16
 
 Mix = tuple[Any, ...]
 """The chance of each of a player's actions, all as Fractions or all as floats."""
 
 
 def matrix_game(game: Any, *, players: int | None = None) -> Game:
-    return as_matrix_game(game, players=players)
+    """`as_matrix_game`, with a tree turned into its reduced strategic form."""
+    found = get_game(game)
+    if isinstance(found, GameTree):
+        from arena.solvers.trees.reduction import strategic_form
+
+        found = strategic_form(found)
+    return as_matrix_game(found, players=players)
 
 
 def written(game: Game) -> list[Array]:
@@ -56,6 +65,8 @@ def spell_mix(mix: Any, labels: Any) -> str:
     used = [(chance, label) for chance, label in zip(mix, labels, strict=True) if chance]
     if len(used) == 1:
         return str(used[0][1])
+    if len(used) > _MOST_SPELLED:
+        return f"a mix of {len(used):,} actions"
     return " + ".join(f"{spell(chance)} {_bracketed(label)}" for chance, label in used)
 
 

@@ -1,0 +1,45 @@
+"""`arena solve`."""
+
+import sys
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from arena.cli import options
+from arena.cli.output import print_json, printable, save_figure, say, working
+
+
+def command(
+    game: options.GameArgument,
+    kind: options.Kind = None,
+    seconds: Annotated[
+        float | None, typer.Option(help="Search this long for all equilibria, however large the game.")
+    ] = None,
+    everything: Annotated[bool, typer.Option("--all", help="Print long lists in full.")] = False,
+    exact: Annotated[
+        bool, typer.Option("--exact", help="Give a large game's values as fractions too.")
+    ] = False,
+    save: Annotated[
+        Path | None, typer.Option(help="Save the game for Gambit: .nfg, or .efg for a tree.")
+    ] = None,
+    plot: options.Plot = None,
+    json: options.Json = False,
+) -> None:
+    """Find the equilibria of a matrix game or a game tree.
+
+    Ctrl-C stops a long search and prints what it has found.
+    """
+    from arena.cli.solving import save_game, solve
+
+    loaded = options.load_game(game, kind)
+    if save is not None:
+        save_game(loaded, save)
+        print(f"Saved {printable(str(save))}", file=sys.stderr)
+    with working("Searching (Ctrl-C to stop)") as progress:
+        findings = solve(loaded, seconds, exact or None, None if everything else 20, progress)
+    if json:
+        print_json(findings.data)
+    else:
+        say("\n\n".join(findings.paragraphs))
+    save_figure(findings.figure, plot)
