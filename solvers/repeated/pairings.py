@@ -1,0 +1,132 @@
+"""Expected totals of many seatings of machines, by the rules that the engine plays by."""
+
+import math
+from collections.abc import Callable, Sequence
+
+import numpy as np
+
+from arena.core.arrays import Floats, Ints
+from arena.core.errors import InputError, SolverError
+from arena.engine.automaton import Automaton, with_noise
+from arena.engine.base import Strategy
+from arena.games.stochastic import StochasticGame
+from arena.solvers.repeated import chains
+from arena.solvers.repeated.chains import Chain, Machines, Rules
+from arena.solvers.repeated.seating import automata
+
+MAX_EDGES = 2**26
+_PROGRESS_REPORTS = 100
+
+
+class Pairings:
+    """Machines packed for the kernel. `pairings` is [pairing, seat], an index into `entrants`."""
+
+    def __init__(
+        self, entrants: Sequence[Strategy], pairings: Ints, game: StochasticGame, noise: float, restart: bool
+    ) -> None:
+        players = game.player_count
+        places = pairings * players + np.arange(players)
+        used = np.bincount(places.ravel()) > 0
+        seats = [divmod(int(place), players) for place in np.flatnonzero(used)]
+        forms = automata([(entrants[entrant], seat) for entrant, seat in seats], game)
+        self._seatings = np.ascontiguousarray((np.cumsum(used) - 1)[places])
+        self._machines = _packed(forms, [game.legal[seat] for _, seat in seats], noise)
+        self._rules = _rules(game, restart)
+        self._can_end = bool(game.terminal.any()) and not restart
+        self._names = [entrants[entrant].name for entrant, _ in seats]
+        largest = self._machines.forms[self._seatings, chains.STATES].max(axis=0).tolist()
+        if math.prod(largest) * game.state_count >= 2**63:
+            raise InputError("the machines have more than 2**63 joint states; enter smaller ones")
+
+    def expected(
+        self, turns: int | None, factor: float, progress: Callable[[float], None] | None = None
+    ) -> tuple[Floats, Floats]:
+        """[pairing, each seat's total payoff and then the total weight], and [pairing, joint action].
+
+        Turn t has weight factor**t. Without `turns`, play goes on for ever and the weights are
+        scaled to sum to one, so that a factor of 1 gives the long-run average.
+        """
+        if turns is None and factor == 1 and self._can_end:
+            raise InputError("this game ends, so it has no long run; give turns, a discount or restart")
+        count, players = self._seatings.shape
+        totals, outcomes = np.zeros((count, players + 1)), np.zeros((count, len(self._rules.actions)))
+        chain, done, given = Chain.with_room(64, 1024, players), 0, False
+        while done < count:
+            part = slice(done, done + max(count // _PROGRESS_REPORTS, 16))
+            status, finished, size = chains.solve_seatings(
+                self._machines, self._rules, chain, self._seatings[part],
+                turns or 0, float(factor), given, totals[part], outcomes[part],
+            )  # fmt: skip
+            done, given = done + finished, status == chains.TOO_LARGE
+            if status == chains.OUT_OF_ROOM:
+                chain = self._more_room(chain, done)
+            elif given:
+                chain.visits[:size] = self._large_visits(chain, size, turns, factor, done)
+            if progress is not None:
+                progress(done / count)
+        return totals, outcomes
+
+    def _more_room(self, chain: Chain, pairing: int) -> Chain:
+        nodes, edges = len(chain.modes), len(chain.heads)
+        nodes, edges = (4 * nodes, edges) if chain.table.max() == nodes - 1 else (nodes, 4 * edges)
+        if max(4 * nodes, edges) > MAX_EDGES:
+            raise SolverError(f"{self._who(pairing)} reach too many joint states to solve; simulate them")
+        return Chain.with_room(nodes, edges, self._seatings.shape[1])
+
+    def _large_visits(
+        self, chain: Chain, size: int, turns: int | None, factor: float, pairing: int
+    ) -> Floats:
+        if turns is not None:
+            raise SolverError(
+                f"{self._who(pairing)} reach {size - 1:,} joint states, too many to follow for {turns:,} turns; "
+                "give fewer turns, or ask for the long-run average"
+            )
+        from arena.solvers.repeated.reduction import sparse_visits
+
+        return sparse_visits(chain, size, factor)
+
+    def _who(self, pairing: int) -> str:
+        return " and ".join(self._names[form] for form in self._seatings[pairing])
+
+
+def _packed(forms: Sequence[Automaton], legal: Sequence[np.ndarray], noise: float) -> Machines:
+    rows, plays, targets, chances = [], [], [], []
+    play_at = branches_at = 0
+    for form, allowed in zip(forms, legal, strict=True):
+        play, starts = with_noise(form.play, allowed, noise), np.flatnonzero(form.start)
+        start_at = branches_at + form.targets.size
+        rows.append(
+            [
+                form.state_count,
+                play_at,
+                play.shape[1],
+                branches_at,
+                *form.targets.shape[2:],
+                start_at,
+                len(starts),
+            ]
+        )
+        plays.append(play.ravel())
+        targets += [form.targets.ravel(), starts]
+        chances += [form.chances.ravel(), form.start[starts]]
+        play_at, branches_at = play_at + play.size, start_at + len(starts)
+    return Machines(np.array(rows), np.concatenate(plays), np.concatenate(targets), np.concatenate(chances))
+
+
+def _rules(game: StochasticGame, restart: bool) -> Rules:
+    """With `restart`, a move into a terminal state leads to the start distribution instead."""
+    moves, starts = game.transitions, np.flatnonzero(game.start)
+    again = game.terminal[moves.targets] & restart
+    counts = np.where(again, len(starts), 1)
+    targets, chances = np.repeat(moves.targets, counts), np.repeat(moves.chances, counts)
+    targets[np.repeat(again, counts)] = np.tile(starts, again.sum())
+    chances[np.repeat(again, counts)] *= np.tile(game.start[starts], again.sum())
+    return Rules(
+        np.array(game.shape),
+        np.indices(game.shape).reshape(game.player_count, -1).T.copy(),
+        game.rewards.reshape(game.player_count, game.state_count, -1).copy(),
+        game.terminal.copy(),
+        np.r_[np.r_[0, np.cumsum(counts)][moves.offsets], len(targets) + len(starts)],
+        np.r_[targets, starts],
+        np.r_[chances, game.start[starts]],
+    )
