@@ -1,0 +1,94 @@
+"""`arena hull`."""
+
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from arena.cli import options
+from arena.cli.output import print_json, save_figure, say, working
+
+
+def command(
+    game: options.GameArgument = "prisoners-dilemma",
+    discount: Annotated[
+        list[str] | None,
+        typer.Option(help="Add the subgame-perfect payoffs at this discount; repeat for more."),
+    ] = None,
+    pure: Annotated[bool, typer.Option("--pure", help="Punishers may not mix their actions.")] = False,
+    stage: Annotated[bool, typer.Option("--stage", help="Add the one-shot Nash equilibria.")] = False,
+    correlated: Annotated[bool, typer.Option("--correlated", help="Add the correlated equilibria.")] = False,
+    pair: Annotated[
+        list[str] | None, typer.Option(help='Add where two machines land, as "tft v grim"; repeat for more.')
+    ] = None,
+    noise: options.Noise = 0.0,
+    run: Annotated[
+        Path | None, typer.Option(help="Add the matches of the tournament saved in this folder.")
+    ] = None,
+    kind: options.Kind = None,
+    cooperation: options.Cooperation = None,
+    punishment: options.Punishment = None,
+    plot: options.Plot = None,
+    json: options.Json = False,
+) -> None:
+    """The folk theorem's picture: feasible, enforceable and equilibrium payoffs."""
+    import arena
+    from arena.plots.hull_layers import hull_layers
+    from arena.solvers.repeated.perfect_payoffs import equilibrium_payoffs
+    from arena.solvers.repeated.region import folk_region
+
+    with working("Solving"):
+        played = options.load_game(game, kind, cooperation, punishment)
+        region = folk_region(played, punishment="pure" if pure else "mixed")
+        perfect = [equilibrium_payoffs(played, each) for each in discount or ()]
+        layers = hull_layers(
+            played,
+            stage=stage,
+            correlated=correlated,
+            pairs=[_players(text) for text in pair or ()],
+            noise=noise,
+            tournament=None if run is None else arena.load(run),
+        )
+    if json:
+        facts = ("feasible", "enforceable", "minmax", "punishment", "bargaining", "egalitarian", "exact")
+        sets = [{key: getattr(each, key) for key in ("discount", "vertices", "residual")} for each in perfect]
+        added = {
+            key.lower().replace(" ", "_").replace("-", "_"): v
+            for key, v in (layers.sets | layers.points).items()
+        }
+        print_json(
+            {"game": played.name, "players": played.players}
+            | {key: getattr(region, key) for key in facts}
+            | {"equilibrium_payoffs": sets, **added}
+        )
+    else:
+        say("\n".join(map(str, [region, *perfect])))
+        _say_layers(layers)
+    outlines = {f"Subgame perfect {each.horizon}": each.vertices for each in perfect}
+    save_figure(region, plot, sets=outlines | layers.sets, points=layers.points)
+
+
+def _players(text: str) -> list[str]:
+    import re
+
+    from arena.core.errors import InputError
+
+    names = re.split(r"\s+vs?\.?\s+|,(?![^(]*\))", text)
+    if len(names) < 2:
+        raise InputError(f'--pair is {text!r}; give a player for each seat, as in --pair "tft v grim"')
+    return [name.strip() for name in names]
+
+
+def _say_layers(layers: Any) -> None:
+    from arena.solvers.matrix.payoffs import spell_all
+    from arena.solvers.repeated.region import spell_region
+
+    for legend, vertices in layers.sets.items():
+        say(f"{legend}: {spell_region(vertices)}")
+    for legend, marks in layers.points.items():
+        if not isinstance(marks, dict):
+            say(f"{legend}: {', '.join(f'({spell_all(point)})' for point in marks)}")
+        elif len(marks) > 20:
+            say(f"{legend}: {len(marks):,}, which --plot and --json show")
+        else:
+            say("\n  ".join([f"{legend}:", *(f"{name}: ({spell_all(at)})" for name, at in marks.items())]))
