@@ -5,6 +5,7 @@ from . import strategies as strategies
 from . import tournaments as tournaments
 from .core.errors import ArenaError as ArenaError
 from .engine.machine_text import read_machine as read_machine
+from .engine.machine_text import write_machine as write_machine
 from .engine.match import Match as Match
 from .engine.perspective import C as C
 from .engine.perspective import D as D
