@@ -6,7 +6,9 @@ from .forms import Machine as Machine
 from .forms import Rule as Rule
 from .forms import Strategy as Strategy
 from .forms import Tailored as Tailored
+from .forms import fingerprint as fingerprint
 from .forms import get as get
 from .forms import register as register
+from .forms import register_adapter as register_adapter
 from .zero_determinant_players import equaliser as equaliser
 from .zero_determinant_players import zero_determinant as zero_determinant

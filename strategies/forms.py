@@ -3,7 +3,17 @@
 from arena.engine.agent import Agent
 from arena.engine.base import Strategy, Tailored
 from arena.engine.machine import Machine
-from arena.engine.registry import get, register
+from arena.engine.registry import fingerprint, get, register, register_adapter
 from arena.engine.rule import Rule
 
-__all__ = ["Agent", "Machine", "Rule", "Strategy", "Tailored", "get", "register"]
+__all__ = [
+    "Agent",
+    "Machine",
+    "Rule",
+    "Strategy",
+    "Tailored",
+    "fingerprint",
+    "get",
+    "register",
+    "register_adapter",
+]

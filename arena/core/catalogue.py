@@ -73,6 +73,10 @@ class Catalogue:
             pass
         return list({entry.name: entry for entry in self._entries.values()}.values())
 
+    def loaded(self, name: str) -> Entry | None:
+        """The entry, if it is registered already. Nothing is imported."""
+        return self._entries.get(_key(name))
+
     def find(self, name: str) -> Entry | None:
         key = _key(name)
         if key not in self._entries:

@@ -1,72 +1,98 @@
 """Strategies from a user's .py file. The file is code, and runs with the user's rights."""
 
 import contextlib
+import inspect
 import runpy
 import sys
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any
 
-from arena.core.calls import parse_call
 from arena.core.errors import StrategyError
-from arena.engine.agent import Agent
 from arena.engine.base import Strategy
-from arena.engine.rule import Rule
 
 _MODULE_NAME = "arena_strategy_file"
 
 
-def read_strategies(path: Path, wanted: str | None = None) -> list[Strategy]:
-    """The file's public `@strategy` functions, machines and classes with `act`, or only `wanted`."""
-    found: dict[int, Strategy] = {}
-    variables = {}
-    for variable, value in _run(path).items():
-        is_own_class = isinstance(value, type) and value.__module__ == _MODULE_NAME and hasattr(value, "act")
-        if not variable.startswith("_") and (is_own_class or isinstance(value, Strategy)):
-            variables[variable] = found.setdefault(id(value), Agent.like(value) if is_own_class else value)
-    if not found:
-        raise StrategyError(f"{path} holds no strategy; put @arena.strategy above a function of the view")
-    if wanted is None:
-        return list(found.values())
-    name, values, named = parse_call(wanted)
-    chosen = (variables | {strategy.name: strategy for strategy in found.values()}).get(name)
-    if chosen is None:
-        raise StrategyError(f"{path} has no strategy {name!r}; it has {', '.join(variables)}")
-    if not values and not named:
-        return [chosen]
-    if not isinstance(chosen, Rule):
-        raise StrategyError(f"{name} in {path} takes no parameters; only a @strategy function does")
-    return [chosen(*values, **named)]
-
-
-def _run(path: Path) -> dict[str, Any]:
-    if not path.is_file():
-        raise StrategyError(f"there is no strategy file {path}; check the name and the folder")
+def run_file(path: Path) -> dict[str, Any]:
+    """The variables that a file defines."""
     try:
         with _importable(path.resolve().parent):
-            return runpy.run_path(str(path), run_name=_MODULE_NAME)
+            variables = runpy.run_path(str(path), run_name=_MODULE_NAME)
     except (Exception, SystemExit) as error:
         lines = [
             frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
         ]
         place = f", line {lines[-1]}," if lines else ""
         raise StrategyError(f"{path}{place} failed to load: {type(error).__name__}: {error}") from error
+    return variables
+
+
+def entrants_among(variables: dict[str, Any], is_player: Callable[[Any], bool]) -> dict[str, Any]:
+    """The public strategies, the players whose class the file defines, and those classes that can play.
+
+    A class is left out if it is only a base for others, or if the file enters instances of it.
+    """
+    public = {name: value for name, value in variables.items() if not name.startswith("_")}
+    instances = [value for value in public.values() if _is_own(type(value)) and is_player(value)]
+    found: dict[int, tuple[str, Any]] = {}
+    for name, value in public.items():
+        if _is_own(value):
+            wanted = (
+                is_player(value)
+                and not _is_base(value)
+                and not any(type(each) is value for each in instances)
+            )
+        else:
+            wanted = isinstance(value, Strategy) or any(value is each for each in instances)
+        if wanted:
+            found.setdefault(id(value), (name, value))
+    return dict(found.values())
+
+
+def _is_own(kind: object) -> bool:
+    return isinstance(kind, type) and kind.__module__ == _MODULE_NAME
+
+
+def _is_base(kind: type) -> bool:
+    """Whether a class is abstract, or has subclasses and cannot play without what they add."""
+    if inspect.isabstract(kind) or getattr(kind, "_is_protocol", False):
+        return True
+    children: list[type] = kind.__subclasses__()
+    if not children:
+        return False
+    methods = [method.__code__ for _, method in inspect.getmembers(kind, inspect.isfunction)]
+    names = {name for code in methods for name in code.co_names}
+    added = {name for child in children for name in vars(child)} - set(dir(kind))
+    act = getattr(getattr(kind, "act", None), "__code__", None)
+    needs = [
+        each
+        for each in inspect.signature(kind).parameters.values()
+        if each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
+    ]
+    is_blank = (
+        act is not None and not act.co_names and not any(isinstance(each, int) for each in act.co_consts)
+    )
+    return bool("NotImplementedError" in names or names & added or needs or is_blank)
 
 
 @contextlib.contextmanager
 def _importable(folder: Path) -> Iterator[None]:
-    """Let the file import its neighbours, afresh each time, so that edits to them are seen."""
-    before = set(sys.modules)
-    sys.path.append(str(folder))
+    """Let the file import its neighbours as a script would, but afresh each time, so that edits are seen."""
+    before, writes = set(sys.modules), sys.dont_write_bytecode
+    sys.path.insert(0, str(folder))
+    sys.path_importer_cache.pop(str(folder), None)
+    # A .pyc file passes for current after an edit of the same length within the same second.
+    sys.dont_write_bytecode = True
     try:
         yield
     finally:
-        sys.path.remove(str(folder))
+        sys.dont_write_bytecode = writes
+        with contextlib.suppress(ValueError):
+            sys.path.remove(str(folder))
         for name in set(sys.modules) - before:
-            file = getattr(sys.modules[name], "__file__", None) or ""
+            file = Path(getattr(sys.modules[name], "__file__", None) or "")
             top = name.partition(".")[0]
-            if top != "arena" and (
-                Path(file) == folder / f"{top}.py" or Path(file).is_relative_to(folder / top)
-            ):
+            if top != "arena" and (file == folder / f"{top}.py" or file.is_relative_to(folder / top)):
                 del sys.modules[name]

@@ -5,24 +5,33 @@ import ctypes
 import numbers
 import random
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from typing import Any
 
 import numpy as np
 
 from arena.engine.buffers import Buffers
-from arena.engine.layout import SEAT, TABLE
-from arena.engine.program import Act, Observe, Program
+from arena.engine.layout import PLAYER, SEAT, TABLE
+from arena.engine.program import Observe, Program
 from arena.engine.view import View
 
 _CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_int64)
-_TURN = (TABLE.names or ()).index("turn")
-_CHOICE, _ENTRANT, _STREAM = map((SEAT.names or ()).index, ("choice", "entrant", "own_stream"))
+_TURN, _OBSERVERS = map((TABLE.names or ()).index, ("turn", "observers"))
+_CHOICE, _ENTRANT, _STREAM, _PLAYER = map(
+    (SEAT.names or ()).index, ("choice", "entrant", "own_stream", "player_at")
+)
+_OBSERVE_OFFSET = 8 * (PLAYER.names or ()).index("observe_at")
+_NUMBERS: Any = (numbers.Real, np.bool_)
 _GLOBAL_GENERATORS = threading.RLock()
+
+_Calls = Generator[None, int, None]
 
 
 class InterpretedSeat:
     """Plays whichever entrant the loop puts in seat `index`.
+
+    The callbacks resume generators. Those wait inside their `try`, so even a Ctrl-C that arrives
+    on the way in is caught; from a function, ctypes would print it and carry on.
 
     Attributes:
         raised: what the player last raised.
@@ -32,51 +41,101 @@ class InterpretedSeat:
     def __init__(self, buffers: Buffers, index: int, program_of: Callable[[int], Program]) -> None:
         self.raised: BaseException | None = None
         self.returned: Any = None
-        table, own = buffers.table_words, buffers.seat_words[index]
-        view: Any = None
-        player_act: Act
-        player_observe: Observe = None
+        self._buffers, self._index, self._program_of = buffers, index, program_of
+        self._view: Any = None
+        self._observe: Observe = None
+        self._played: dict[int, Program] = {}
+        self._calls = [self._guarded(self._acts()), self._guarded(self._observations())]
+        for calls in self._calls:
+            next(calls)
+        self._callbacks = [_CALLBACK(calls.send) for calls in self._calls]
+        self.act_at, self.observe_at = (
+            ctypes.cast(each, ctypes.c_void_p).value or 0 for each in self._callbacks
+        )
 
-        def act(_: int) -> None:
-            nonlocal view, player_act, player_observe
-            try:
-                if not table[_TURN]:
-                    program = program_of(own[_ENTRANT])
-                    _seed_global_generators(own[_STREAM])
-                    view = View(buffers, index, program)
-                    player_act, player_observe = program.begin()
-                self.returned = action = player_act(view)
-                if type(action) is int and 0 <= action < 2**31:
-                    own[_CHOICE] = action
-                elif isinstance(action, numbers.Real | np.bool_) and 0 <= float(action) < 2**31:
-                    own[_CHOICE] = int(float(action)) if float(action).is_integer() else -1
-            except BaseException as error:
-                self.raised = error
+    def close(self, finished: bool) -> None:
+        """Call when the loop has returned. Raises if a player kept state where it would outlive its match."""
+        for calls in self._calls:
+            calls.close()
+        self._callbacks.clear()
+        if self._view is not None:
+            self._view._expire()
+        if finished:
+            for program in self._played.values():
+                program.watch.check()
 
-        def observe(_: int) -> None:
-            try:
-                if player_observe is not None:
-                    player_observe(view)
-                own[_CHOICE] = 0
-            except BaseException as error:
-                self.raised = error
+    def _guarded(self, calls: _Calls) -> _Calls:
+        try:
+            yield from calls
+        except GeneratorExit:
+            raise
+        except BaseException as error:
+            self.raised = error
+        while True:
+            yield
 
-        self._callbacks = [_CALLBACK(act), _CALLBACK(observe)]
-        self.act_at, self.observe_at = (ctypes.cast(each, ctypes.c_void_p).value for each in self._callbacks)
+    def _acts(self) -> _Calls:
+        table, own = self._buffers.table_words, self._buffers.seat_words[self._index]
+        while True:
+            yield
+            if not table[_TURN]:
+                act, view = self._begin_match(), self._view
+            self.returned = action = act(view)
+            if isinstance(action, int) and 0 <= action < 2**31:
+                own[_CHOICE] = action
+            elif _is_whole(action) and 0 <= action < 2**31:
+                own[_CHOICE] = int(action)
+
+    def _observations(self) -> _Calls:
+        own = self._buffers.seat_words[self._index]
+        while True:
+            yield
+            if self._observe is not None:
+                self._observe(self._view)
+            own[_CHOICE] = 0
+
+    def _begin_match(self) -> Any:
+        own = self._buffers.seat_words[self._index]
+        program = self._played[own[_ENTRANT]] = self._program_of(own[_ENTRANT])
+        random.seed(own[_STREAM])
+        np.random.seed(own[_STREAM] % 2**32)
+        if self._view is not None:
+            self._view._expire()
+        self._view = View(self._buffers, self._index, program)
+        program.watch.start()
+        act, self._observe = program.begin()
+        # A callback costs as much as a simple player does, so spare it where there is nothing to call.
+        observe_at = 0 if self._observe is None else self.observe_at
+        ctypes.c_int64.from_address(own[_PLAYER] + _OBSERVE_OFFSET).value = observe_at
+        self._buffers.table_words[_OBSERVERS] |= observe_at
+        return act
 
 
-def _seed_global_generators(stream: int) -> None:
-    random.seed(stream)
-    np.random.seed(stream % 2**32)
+def _is_whole(action: Any) -> bool:
+    """1.0 counts, as it does in compiled code."""
+    return isinstance(action, _NUMBERS) and bool(action % 1 == 0)
 
 
 @contextlib.contextmanager
 def borrowed_generators() -> Iterator[None]:
-    """Matches seed `random` and `numpy.random` for the players; the caller gets its own states back."""
+    """Matches seed `random` and `numpy.random` for the players; the caller gets its own states back.
+
+    Meanwhile a generator that is made without a seed takes one from `random`, not from the system.
+    """
+    seeder: Any = np.random.bit_generator
     with _GLOBAL_GENERATORS:
         python_state, numpy_state = random.getstate(), np.random.get_state()
+        system_bits, seed = seeder.randbits, random.Random.seed
+
+        def seed_from_match(self: random.Random, a: Any = None, version: int = 2) -> None:
+            seed(self, random.getrandbits(128) if a is None else a, version)
+
         try:
+            seeder.randbits = random.getrandbits
+            random.Random.seed = seed_from_match  # type: ignore[method-assign]
             yield
         finally:
+            seeder.randbits = system_bits
+            random.Random.seed = seed  # type: ignore[method-assign]
             random.setstate(python_state)
             np.random.set_state(numpy_state)

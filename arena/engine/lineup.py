@@ -25,7 +25,7 @@ from arena.games.stochastic import StochasticGame
 from arena.jit.pointers import address_of
 
 MAX_RECORDED_TURNS = 100_000_000
-_FELL_BACK = "compiled code could not follow it, as when an integer outgrows 64 bits"
+_FELL_BACK = "compiled code could not follow it, as when an integer outgrows 2**53"
 
 
 class Lineup:
@@ -136,6 +136,8 @@ class Lineup:
         table["players_at"], table["pairing_count"], table["failed_seat"] = address_of(players), end, -1
         with contextlib.nullcontext() if interpret is None else borrowed_generators():
             finished = play_batch(buffers.address, keep_moves)
+        for seat in seats:
+            seat.close(finished)
         index = int(table["failed_seat"])
         if index >= 0 and interpret is not None and interpret[buffers.seats["entrant"][index], index]:
             raise self._failure(buffers.seats["entrant"], table, seats[index]) from seats[index].raised

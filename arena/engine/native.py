@@ -1,33 +1,33 @@
 """From a rule's functions to machine code that the match loop can call, cached across runs."""
 
+import contextlib
 import functools
 import inspect
-import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from pathlib import Path
-from types import FunctionType
+from types import CodeType, FunctionType
 from typing import Any
 
+import numba
 import numpy as np
 from numba import types
+from numba.core import errors
 from numba.core.ccallback import CFunc
 
 from arena.engine import compiled_view, layout, streams
-from arena.engine.compiled_view import array_caster, view_at
-from arena.engine.layout import player_at, seat_at
+from arena.engine.layout import seat_at
 from arena.engine.program import Native
-from arena.jit import faithful, pointers
-from arena.jit.cache import CodeCache
-from arena.jit.fingerprint import fingerprint
-from arena.jit.kernels import helper
-from arena.jit.pointers import address_of, floats_at, ints_at
+from arena.engine.shown import ELEMENTS
+from arena.jit import faithful
+from arena.jit.cache import CodeCache, cache_folder
+from arena.jit.fingerprint import fingerprint, is_foreign_kernel, reachable
+from arena.jit.pointers import address_of
+from arena.jit.refusals import LARGEST_INTEGER, RefusalError, is_global_randomness
+
+Kind = tuple[str, int, int]
 
 _entry_points: dict[str, Any] = {}
-
-
-class _CannotCompileError(Exception):
-    pass
 
 
 def compile_rule(act: Any, observe: Any, parameters: Mapping[str, Any]) -> Native | str:
@@ -37,23 +37,25 @@ def compile_rule(act: Any, observe: Any, parameters: Mapping[str, Any]) -> Nativ
         entries = [_entry_point(act, kinds, chooses=True)]
         if observe is not None:
             entries.append(_entry_point(observe, kinds, chooses=False))
-    except _CannotCompileError as reason:
+    except RefusalError as reason:
         return str(reason)
     return Native(entries[0].address, 0 if observe is None else entries[1].address, words, (entries, arrays))
 
 
-def _pack(parameters: Mapping[str, Any]) -> tuple[dict[str, tuple[str, int, int]], Any, list[Any]]:
+def _pack(parameters: Mapping[str, Any]) -> tuple[dict[str, Kind], Any, list[Any]]:
     """Each parameter's kind (its dtype's letter, its axes, its place), and the words that hold them all."""
-    kinds: dict[str, tuple[str, int, int]] = {}
+    kinds: dict[str, Kind] = {}
     words: list[int] = []
     arrays = []
     for name, value in parameters.items():
         plain = isinstance(value, np.ndarray | np.number | np.bool_ | int | float)
         array = np.asarray(value if plain else None)
-        if array.dtype.kind not in "bif":
-            raise _CannotCompileError(f"its parameter {name} is not a number or a numpy array of numbers")
+        if array.dtype.kind not in ELEMENTS:
+            raise RefusalError(f"its parameter {name} is not a number or a numpy array of numbers")
+        if array.dtype.kind == "i" and np.abs(array, dtype=float).max(initial=0) >= LARGEST_INTEGER:
+            raise RefusalError(f"its parameter {name} holds an integer beyond 2**53")
         kinds[name] = (array.dtype.kind, array.ndim, len(words))
-        array = array.astype({"f": np.float64, "i": np.int64, "b": np.bool_}[array.dtype.kind], order="C")
+        array = array.astype(ELEMENTS[array.dtype.kind], order="C")
         arrays.append(array)
         scalar = array.view(np.int64) if array.dtype.kind == "f" else array
         words += [address_of(array), *array.shape] if array.ndim else [int(scalar)]
@@ -62,92 +64,80 @@ def _pack(parameters: Mapping[str, Any]) -> tuple[dict[str, tuple[str, int, int]
 
 @functools.cache
 def _toolchain() -> str:
-    """Numba's overloads are out of a fingerprint's sight, so the files that hold ours count whole."""
-    files = [__file__, *(module.__file__ for module in (compiled_view, layout, streams, faithful, pointers))]
-    return fingerprint(*(Path(str(file)) for file in files))
+    """Numba's overloads and passes are out of a fingerprint's sight, so the files that hold ours count whole."""
+    files = [__file__, compiled_view.__file__, layout.__file__, streams.__file__]
+    files += sorted(map(str, Path(faithful.__file__).parent.glob("*.py")))
+    return fingerprint(np.__version__, *(Path(str(file)) for file in files))
 
 
-def _entry_point(function: Any, kinds: Mapping[str, tuple[str, int, int]], *, chooses: bool) -> Any:
+def _entry_point(function: Any, kinds: Mapping[str, Kind], *, chooses: bool) -> Any:
     if not isinstance(function, FunctionType):
-        raise _CannotCompileError("it is not a plain function")
-    names = list(inspect.signature(function, follow_wrapped=False).parameters)[1:]
-    if not set(names) <= set(kinds):
-        raise _CannotCompileError(f"{function.__name__} has parameters that the rule does not")
+        raise RefusalError(f"it is a {type(function).__name__} object; a plain function compiles")
+    declared = list(inspect.signature(function, follow_wrapped=False).parameters.values())[1:]
+    names = [each.name for each in declared if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
+    if missing := sorted(set(names) - set(kinds)):
+        raise RefusalError(
+            f"{function.__name__} has the parameter {missing[0]}; give the rule one of that name"
+        )
     wanted = tuple(kinds[name] for name in names)
     # Defaults reach the code as data, so a change to one must not recompile.
-    bare = FunctionType(
-        function.__code__, function.__globals__, function.__name__, None, function.__closure__
-    )
+    bare = FunctionType(function.__code__, function.__globals__, None, None, function.__closure__)
     key = fingerprint(_toolchain(), bare, wanted, chooses)
-    if key not in _entry_points:
-        _entry_points[key] = _compile(bare, wanted, chooses, key)
-    if isinstance(_entry_points[key], str):
-        raise _CannotCompileError(_entry_points[key])
-    return _entry_points[key]
-
-
-def _compile(function: FunctionType, kinds: tuple[tuple[str, int, int], ...], chooses: bool, key: str) -> Any:
-    rule, read = faithful.faithful(function), _reader(kinds)
-
-    @helper
-    def arguments(address: int) -> Any:
-        return (view_at(address),) + read(player_at(seat_at(address).player_at).parameters_at)  # noqa: RUF005
-
-    def act(address: int) -> None:
-        seat = seat_at(address)
-        try:
-            action = rule(*arguments(address))
-            if 0 <= action < 2**31 and action == int(action):
-                seat.choice = int(action)
-        except Exception:
-            pass  # the missing choice reports it, and the interpreter then finds out what happened
-
-    def observe(address: int) -> None:
-        seat = seat_at(address)
-        try:
-            rule(*arguments(address))
-            seat.choice = 0
-        except Exception:
-            pass
-
-    entry = CFunc(
-        act if chooses else observe, ((types.int64,), types.void), locals={}, options={"forceinline": True}
-    )
-    entry._cache = CodeCache(lambda: key)
-    try:
-        with warnings.catch_warnings(action="ignore"):
-            entry.compile()
-    except Exception as error:  # numba has no one class for what it cannot compile
-        if faithful.GLOBAL_RANDOMNESS in str(error):
-            return f"{faithful.GLOBAL_RANDOMNESS}; view.random() would compile"
-        return f"numba cannot compile it: {_gist(error)}"
+    entry = _entry_points.get(key) or _load_or_compile(bare, wanted, chooses, key)
+    # Code that holds the address of a large array is good only for as long as that very array.
+    if not entry._library.has_dynamic_globals:
+        _entry_points[key] = entry
     return entry
 
 
-def _gist(error: Exception) -> str:
-    lines = re.sub(r"\x1b\[\d*m", "", str(error)).splitlines()
-    telling = [line.strip() for line in lines if line.strip() and not line.startswith("Failed in")]
-    return (
-        " ".join(telling[:2] if telling and telling[0].endswith(":") else telling[:1])[:200]
-        or type(error).__name__
+def _load_or_compile(function: FunctionType, kinds: tuple[Kind, ...], chooses: bool, key: str) -> Any:
+    """A refusal is kept on disk too, since finding it out costs as much as compiling."""
+    parts = list(reachable(function))
+    foreign = [part for part in parts if is_foreign_kernel(part)]
+    if any(is_global_randomness(item) for item in reachable(*foreign)):
+        raise RefusalError("its numba helper draws random numbers")
+    # The reason names a line, which the key ignores.
+    lines = [(part.co_filename, list(part.co_lines())) for part in parts if isinstance(part, CodeType)]
+    note = cache_folder() / f"{fingerprint(key, repr(lines), numba.__version__)[:40]}.reason"
+    with contextlib.suppress(OSError):
+        if reason := note.read_text("utf-8", errors="replace"):
+            raise RefusalError(reason)
+    entry = _adapter(function, kinds, chooses)
+    # A user's own numba function keeps the globals that it first saw, whatever the key now says.
+    if not foreign:
+        entry._cache = CodeCache(lambda: key)
+    try:
+        with warnings.catch_warnings(action="ignore"):
+            entry.compile()
+    except (RefusalError, errors.NumbaError) as error:
+        # The adapter itself fails to compile only for what the function returns.
+        reason = str(error) if isinstance(error, RefusalError) else "it does not return an action's number"
+        with contextlib.suppress(OSError):
+            cache_folder().mkdir(parents=True, exist_ok=True, mode=0o700)
+            note.write_text(reason, "utf-8")
+        raise RefusalError(reason) from error
+    return entry
+
+
+def _adapter(function: FunctionType, kinds: tuple[Kind, ...], chooses: bool) -> Any:
+    """A C function of a seat's address. It reports failure by leaving no choice, and Python then finds out why."""
+    rule, arguments = faithful.faithful(function), compiled_view.parameter_reader(kinds)
+
+    def act(address: int) -> None:
+        try:
+            action = rule(*arguments(address))
+            if 0 <= action < 2**31 and action == int(action):
+                seat_at(address).choice = int(action)
+        except Exception:
+            pass
+
+    def observe(address: int) -> None:
+        try:
+            rule(*arguments(address))
+            seat_at(address).choice = 0
+        except Exception:
+            pass
+
+    return CFunc(
+        act if chooses else observe, ((types.int64,), types.void), locals={}, options={"forceinline": True}
     )
-
-
-def _reader(kinds: tuple[tuple[str, int, int], ...]) -> Any:
-    """A compiled function from the address of packed parameters to the tuple of them."""
-    if not kinds:
-        return helper(lambda address: ())
-    earlier, last = _reader(kinds[:-1]), _read_one(*kinds[-1])
-    # Numba cannot unpack a tuple inside a tuple display.
-    return helper(lambda address: earlier(address) + (last(address),))  # noqa: RUF005
-
-
-def _read_one(letter: str, axes: int, place: int) -> Callable[[int], Any]:
-    if axes == 0 and letter == "b":
-        return helper(lambda address: ints_at(address)[place] != 0)
-    if axes == 0:
-        at = floats_at if letter == "f" else ints_at
-        return helper(lambda address: at(address)[place])
-    array_at = array_caster({"f": types.float64, "i": types.int64, "b": types.boolean}[letter])
-    shape = _reader(tuple(("i", 0, place + 1 + axis) for axis in range(axes)))
-    return helper(lambda address: array_at(ints_at(address)[place], shape(address)))

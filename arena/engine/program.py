@@ -1,10 +1,11 @@
 """A function or an object in one seat of one game: what the match loop calls each turn."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from arena.core.arrays import Floats, Ints
+from arena.engine.leaks import Watch
 from arena.engine.perspective import C, Move, Perspective
 from arena.games.stochastic import StochasticGame
 from arena.jit.fingerprint import reachable
@@ -31,12 +32,14 @@ class Program:
         memory: what `view.memory` holds when a match starts.
         begin: gives the `act` and `observe` of a fresh player, for one interpreted match.
         native: the compiled twin of those, or the reason why there is none.
+        watch: finds state that outlives an interpreted match. Compiled code cannot keep any.
     """
 
     perspective: Perspective
     memory: Floats
     begin: Callable[[], tuple[Act, Observe]]
     native: Native | str
+    watch: Watch = field(default_factory=lambda: Watch(""))
 
 
 def perspective_of(

@@ -13,8 +13,10 @@ from arena.core.arrays import Floats
 from arena.core.calls import spell_call
 from arena.core.errors import InputError, StrategyError
 from arena.engine.base import Strategy
+from arena.engine.leaks import Watch
 from arena.engine.perspective import Perspective
 from arena.engine.program import Program, perspective_of
+from arena.engine.shown import as_shown
 from arena.games.stochastic import StochasticGame
 
 DEFAULT_MEMORY = 64
@@ -39,14 +41,16 @@ class Rule(Strategy):
         roles: bool | None = None,
         compile: bool = True,
     ) -> None:
-        self.function = function
+        _check_is_function(function, observe)
+        # Arena compiles it anyway, and Python could not pass numba's version a view.
+        self.function = function = getattr(function, "py_func", function)
         self.name = name or str(getattr(function, "__name__", "rule"))
         self.memory = memory
-        self.observe = observe
+        self.observe = getattr(observe, "py_func", observe)
         self.roles = roles
         self.compile = compile
         self.__doc__ = function.__doc__
-        declared = list(inspect.signature(function).parameters.values())
+        declared = list(_signature(function).parameters.values())
         if not declared or any(parameter.default is parameter.empty for parameter in declared[1:]):
             raise StrategyError(f"{self.name} must take the view, and then only parameters with defaults")
         self.__signature__ = inspect.Signature(declared[1:])
@@ -77,20 +81,18 @@ class Rule(Strategy):
 
         code = (self.function, self.observe, self.parameters)
         perspective = perspective_of(self.name, code, self.roles, game, seat)
-        act = self._bound(self.function)
-        observe = None if self.observe is None else self._bound(self.observe)
+        shown = {key: as_shown(value) for key, value in self.parameters.items()}
+        act = _bound(self.function, shown)
+        observe = None if self.observe is None else _bound(self.observe, shown)
         native = compile_rule(*code) if self.compile else "it is declared with compile=False"
-        return Program(perspective, self._first_memory(perspective), lambda: (act, observe), native)
-
-    def _bound(self, function: Function) -> Function:
-        """`function` with those of the parameters that it names."""
-        wanted = inspect.signature(function).parameters
-        chosen = {key: value for key, value in self.parameters.items() if key in wanted}
-        return functools.partial(function, **chosen) if chosen else function
+        memory, watch = self._first_memory(perspective), Watch(self.name, act, observe)
+        return Program(perspective, memory, lambda: (act, observe), native, watch)
 
     def _first_memory(self, perspective: Perspective) -> Floats:
         try:
-            memory = self._bound(self.memory)(perspective) if callable(self.memory) else self.memory
+            memory = (
+                _bound(self.memory, self.parameters)(perspective) if callable(self.memory) else self.memory
+            )
             if np.ndim(memory) == 0:
                 return np.zeros(whole_number(memory, "memory", least=0, most=MAX_MEMORY))
             return float_array(memory, "memory").ravel()
@@ -106,6 +108,35 @@ class Rule(Strategy):
         if number is None or (type(default) is int and type(value) is int):
             return value
         return int(number) if type(default) is int and number.is_integer() else number
+
+
+def _check_is_function(function: object, observe: object) -> None:
+    if isinstance(function, type):
+        raise StrategyError(f"{function.__name__} is a class; give it a method act(view), and no @strategy")
+    for each in (function, observe or function):
+        if isinstance(each, Strategy) or not callable(each):
+            raise StrategyError(
+                f"{each!r:.80} is not a function of the view; give options by name, as in @strategy(name=...)"
+            )
+
+
+def _signature(function: Function) -> inspect.Signature:
+    """A decorator's wrapper that passes everything on has the parameters of what it wraps."""
+
+    def is_explicit(each: Any) -> bool:
+        return (
+            hasattr(each, "__code__")
+            and not each.__code__.co_flags & inspect.CO_VARKEYWORDS
+            and each.__code__.co_argcount > 0
+        )
+
+    return inspect.signature(inspect.unwrap(function, stop=is_explicit), follow_wrapped=False)
+
+
+def _bound(function: Function, parameters: dict[str, Any]) -> Function:
+    """`function` with those of the parameters that it names."""
+    chosen = {key: parameters[key] for key in list(_signature(function).parameters)[1:] if key in parameters}
+    return functools.partial(function, **chosen) if chosen else function
 
 
 @overload

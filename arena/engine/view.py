@@ -1,13 +1,13 @@
 """What a player sees. `compiled_view` gives compiled functions the same attributes."""
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
-from arena.core.arrays import Array
+from arena.core.errors import StrategyError
 from arena.engine.layout import SEAT, TABLE
 from arena.engine.program import Program
+from arena.engine.shown import Numbers, read_only
 from arena.engine.streams import SIGNAL, draw_at, uniform_at
 
 if TYPE_CHECKING:
@@ -20,27 +20,15 @@ _STREAM, _DRAWS, _MINE, _THEIRS = map(
 )
 
 
-class Numbers(np.ndarray[Any, Any]):
-    """An array whose elements come out as Python's numbers.
+class _Over:
+    """Stands in for the buffers of a match that has ended, since the next match reuses them."""
 
-    Numpy's own would wrap on overflow and add two true comparisons to 1, unlike compiled code.
-    """
+    def __getitem__(self, _: object) -> Any:
+        raise StrategyError(
+            "this view is of a match that is over; copy what you need from it during the match"
+        )
 
-    def __getitem__(self, index: Any) -> Any:
-        item = _slice(self, index)
-        return item if type(item) is Numbers else item.item()
-
-    def __iter__(self) -> Iterator[Any]:
-        return iter(self.tolist()) if self.ndim == 1 else super().__iter__()
-
-    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False, /) -> Any:
-        return array.item() if return_scalar else array.view(Numbers)
-
-
-def _read_only(array: Array) -> Numbers:
-    shown = array.view(Numbers)
-    shown.flags.writeable = False
-    return shown
+    __getattr__ = __getitem__
 
 
 class View:
@@ -51,8 +39,12 @@ class View:
     def __init__(self, buffers: "Buffers", index: int, program: Program) -> None:
         self._buffers, self._index, self._perspective = buffers, index, program.perspective
         self._table, self._own = buffers.table_words, buffers.seat_words[index]
-        self._mine, self._theirs = _read_only(buffers.mine[index]), _read_only(buffers.theirs[index])
+        self._mine, self._theirs = read_only(buffers.mine[index]), read_only(buffers.theirs[index])
         self._memory = buffers.memory[index, : len(program.memory)].view(Numbers)
+
+    def _expire(self) -> None:
+        over: Any = _Over()
+        self._buffers = self._table = self._own = self._memory = over
 
     @property
     def turn(self) -> int:
@@ -72,7 +64,7 @@ class View:
     @property
     def intended(self) -> Any:
         """My moves so far as I chose them, before noise."""
-        return _read_only(self._buffers.intended[self._index, : self.turn])
+        return read_only(self._buffers.intended[self._index, : self.turn])
 
     @property
     def memory(self) -> Any:
@@ -113,12 +105,12 @@ class View:
     @property
     def moves(self) -> Any:
         """[turn, seat]: everyone's moves, in the game's own actions."""
-        return _read_only(self._buffers.moves[: self.turn])
+        return read_only(self._buffers.moves[: self.turn])
 
     @property
     def rewards(self) -> Any:
         """[turn, seat]: everyone's payoffs."""
-        return _read_only(self._buffers.rewards[: self.turn])
+        return read_only(self._buffers.rewards[: self.turn])
 
     @property
     def state(self) -> int:
@@ -128,7 +120,7 @@ class View:
     @property
     def states(self) -> Any:
         """The state in which each turn so far was played."""
-        return _read_only(self._buffers.states[: self.turn])
+        return read_only(self._buffers.states[: self.turn])
 
     @property
     def done(self) -> bool:
@@ -138,17 +130,17 @@ class View:
     @property
     def legal(self) -> Any:
         """[my action]: whether it is legal now."""
-        return _read_only(self._perspective.legal[self.state])
+        return read_only(self._perspective.legal[self.state])
 
     @property
     def payoffs(self) -> Any:
         """[mine, theirs]: my payoffs in this state."""
-        return _read_only(self._perspective.payoffs[self.state])
+        return read_only(self._perspective.payoffs[self.state])
 
     @property
     def their_payoffs(self) -> Any:
         """[mine, theirs]: the others' mean payoffs in this state."""
-        return _read_only(self._perspective.their_payoffs[self.state])
+        return read_only(self._perspective.their_payoffs[self.state])
 
     @property
     def horizon(self) -> int:

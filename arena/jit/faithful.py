@@ -1,165 +1,172 @@
 """Compiling a user's function so that it does what Python would do, or raises.
 
-Numba's integers wrap and its indices go unchecked. Here both raise, so that the caller can hand
-the work to the interpreter. Plain helper functions are compiled along with their caller.
+The interpreter defines what a function does. So compiling may be refused (`RefusalError`), and
+compiled code may raise whenever it is unsure: either way the caller hands the work to Python.
+Plain helper functions are compiled along with their caller.
 """
 
 import operator
-from collections.abc import Callable
 from types import FunctionType, ModuleType
 from typing import Any
 
 import numba
-from numba import types
-from numba.core import compiler, compiler_machinery, errors, ir, ir_utils, untyped_passes
-from numba.extending import intrinsic, overload
+import numpy as np
+from numba.core import compiler, compiler_machinery, errors, ir, ir_utils, typed_passes, untyped_passes
 
-from arena.jit.fingerprint import fingerprint, is_library
+from arena.jit.fingerprint import fingerprint, is_library, reachable
+from arena.jit.flow import made_by_numpy, require_bound_locals
+from arena.jit.guards import GuardedLowering
+from arena.jit.inlining import InlineInnerFunctions
+from arena.jit.refusals import RefusalError, fault_of_constant, plain_words, screen_code
+from arena.jit.stand_ins import PLAIN_STAND_INS
 
-GLOBAL_RANDOMNESS = "it draws from random or numpy.random"
-
-_compiled: dict[str, Any] = {}
-
-
-def faithful(function: Callable[..., Any]) -> Any:
-    """A numba dispatcher for `function`, to be called from other compiled code."""
-    key = fingerprint(function)
-    if key not in _compiled:
-        options = {"boundscheck": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-        _compiled[key] = numba.njit(pipeline_class=_Pipeline, **options)(_rehomed(function))
-    return _compiled[key]
-
-
-def _rehomed(function: Any) -> FunctionType:
-    """A copy in this module, since loading cached code imports the modules that it came from."""
-    twin = FunctionType(
-        function.__code__, function.__globals__, None, function.__defaults__, function.__closure__
-    )
-    twin.__kwdefaults__ = function.__kwdefaults__
-    twin.__module__ = __name__
-    return twin
-
-
-def _overflow_checked(instruction: str) -> Any:
-    @intrinsic  # type: ignore[untyped-decorator]
-    def checked(typing_context: Any, left: Any, right: Any) -> Any:
-        def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-            result = getattr(builder, f"{instruction}_with_overflow")(*arguments)
-            with builder.if_then(builder.extract_value(result, 1), likely=False):
-                context.call_conv.return_user_exc(builder, OverflowError, ())
-            return builder.extract_value(result, 0)
-
-        return types.int64(types.int64, types.int64), generate
-
-    return checked
-
-
-_add, _subtract, _multiply = map(_overflow_checked, ("sadd", "ssub", "smul"))
-
-
-@numba.njit  # type: ignore[untyped-decorator]
-def _power(base: int, exponent: int) -> int:
-    if exponent < 0:
-        raise OverflowError  # Python's answer is a float
-    result = 1
-    for _ in range(exponent if abs(base) > 1 else min(exponent, 2 + exponent % 2)):
-        result = _multiply(result, base)
-    return result
-
-
-@numba.njit  # type: ignore[untyped-decorator]
-def _shift_left(value: int, places: int) -> Any:
-    return _multiply(value, _power(2, places))
-
-
-@numba.njit  # type: ignore[untyped-decorator]
-def _shift_right(value: int, places: int) -> int:
-    if places < 0:
-        raise ValueError
-    return value >> min(places, 63)
-
-
-def _guarded(plain: Any, for_integers: Any) -> Any:
-    def operation(left: Any, right: Any) -> None: ...
-
-    @overload(operation, jit_options={"forceinline": True})
-    def choose(left, right):  # type: ignore[no-untyped-def]  # numba wants the very signature of the lambdas
-        if all(isinstance(side, types.Integer | types.Boolean) for side in (left, right)):
-            if types.uint64 in (left, right):
-                return None
-            return lambda left, right: for_integers(numba.int64(left), numba.int64(right))
-        return lambda left, right: plain(left, right)
-
-    return operation
-
-
-_GUARDS = {
-    plain: _guarded(plain, checked)
-    for name, checked in [
-        ("add", _add),
-        ("sub", _subtract),
-        ("mul", _multiply),
-        ("pow", _power),
-        ("lshift", _shift_left),
-        ("rshift", _shift_right),
-    ]
-    for plain in (getattr(operator, name), getattr(operator, f"i{name}"))
+_OPTIONS = {
+    "boundscheck": True,
+    "error_model": "python",
+    "no_cpython_wrapper": True,
+    "no_cfunc_wrapper": True,
 }
+
+_dispatchers: dict[tuple[Any, ...], tuple[Any, list[Any]]] = {}
+# The functions being compiled, outermost first. Numba's compiler lock guards it.
+_callers: list[Any] = []
+
+
+def faithful(function: FunctionType, *, numpy_arguments: bool = False) -> Any:
+    """A numba dispatcher for `function`, to be called from other compiled code.
+
+    `numpy_arguments` says that Python would pass it numpy's own numbers, which have their own arithmetic.
+    """
+    # A dispatcher reads its globals anew for each signature, so an equal function cannot stand in.
+    sources = [item for item in reachable(function) if isinstance(item, FunctionType | np.ndarray)]
+    key = (fingerprint(function), numpy_arguments, *map(id, sources))
+    if key not in _dispatchers:
+        twin = _positional(function)
+        # Loading cached code imports the modules that it came from, and a user's file is not one.
+        twin.__module__ = __name__
+        vars(twin)["numpy_arguments"] = numpy_arguments
+        _dispatchers[key] = numba.njit(pipeline_class=_Pipeline, **_OPTIONS)(twin), sources
+    return _dispatchers[key][0]
+
+
+def _positional(function: FunctionType) -> FunctionType:
+    """A copy without keyword-only parameters, whose defaults numba mistakes."""
+    code, named = function.__code__, function.__kwdefaults__ or {}
+    count = code.co_argcount + code.co_kwonlyargcount
+    defaults = list(function.__defaults__ or ())
+    for name in code.co_varnames[code.co_argcount : count]:
+        defaults = [*defaults, named[name]] if name in named else []
+    code = code.replace(co_argcount=count, co_kwonlyargcount=0)
+    return FunctionType(code, function.__globals__, None, tuple(defaults), function.__closure__)
+
+
+class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
+    def compile_extra(self, function: Any) -> Any:
+        code = function.__code__
+        screen_code(code)
+        place = code.co_filename, code.co_firstlineno
+        if fault := fault_of_constant("a default", function.__defaults__):
+            raise RefusalError.at(*place, fault)
+        _callers.append(code)
+        try:
+            return super().compile_extra(function)
+        except (RefusalError, MemoryError):
+            raise
+        except Exception as error:  # numba has no one class for what it cannot compile
+            line = _line_of(error, code.co_filename) or code.co_firstlineno
+            raise RefusalError.at(code.co_filename, line, plain_words(error)) from error
+        finally:
+            _callers.pop()
+
+    def define_pipelines(self) -> list[Any]:
+        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
+        pipeline.add_pass_after(_Screen, untyped_passes.InlineClosureLikes)
+        ours = {
+            untyped_passes.InlineClosureLikes: InlineInnerFunctions,
+            typed_passes.NativeLowering: GuardedLowering,
+        }
+        pipeline.passes = [
+            (ours.get(step, step), description)
+            for step, description in pipeline.passes
+            # Fused array expressions would slip past the guards.
+            if step is not typed_passes.NopythonRewrites
+        ]
+        pipeline.finalize()
+        return [pipeline]
+
+
+def _line_of(error: Exception, file: str) -> int | None:
+    place = getattr(error, "loc", None)
+    if place is not None and place.filename == file:
+        return int(place.line)
+    line = str(error).partition(f'{file.rpartition("/")[2]}", line ')[2].partition(":")[0]
+    return int(line) if isinstance(error, errors.NumbaError) and line.isdigit() else None
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
-class _KeepPythonMeaning(compiler_machinery.FunctionPass):  # type: ignore[misc]
-    _name = "keep_python_meaning"
+class _Screen(compiler_machinery.FunctionPass):  # type: ignore[misc]
+    """Checks what the function captures, and brings its helpers under the same rules."""
+
+    _name = "arena_screen"
 
     def __init__(self) -> None:
         compiler_machinery.FunctionPass.__init__(self)
 
     def run_pass(self, state: Any) -> bool:
-        _rewrite(state.func_ir)
+        code = state.func_ir
+        steps = [step for block in code.blocks.values() for step in block.find_insts(ir.Assign)]
+        constants = _constants(steps)
+        numpy = made_by_numpy(code, constants, state.func_id.func.numpy_arguments)
+        state.metadata["made_by_numpy"] = numpy
+        for step in steps:
+            constant: Any = constants.get(step.target.name)
+            if fault := _fault(step, constants):
+                raise RefusalError.at(step.loc.filename, step.loc.line, fault)
+            constant = PLAIN_STAND_INS.get(id(constant), constant)
+            if _is_plain(constant) and not isinstance(step.value, ir.Var):
+                step.value = ir.Global(
+                    constant.__name__, faithful(constant, numpy_arguments=bool(numpy)), step.loc
+                )
+        require_bound_locals(code)
+        code._definitions = ir_utils.build_definitions(code.blocks)
         return True
 
 
-def _rewrite(function_ir: Any) -> None:
-    modules: dict[str, ModuleType] = {}
-    for block in function_ir.blocks.values():
-        body = []
-        for statement in block.body:
-            value = statement.value if isinstance(statement, ir.Assign) else None
-            operation = value.op if isinstance(value, ir.Expr) else None
-            constant = None
-            if isinstance(value, ir.Global | ir.FreeVar):
-                constant = value.value
-            elif value is not None and operation == "getattr" and value.value.name in modules:
-                constant = getattr(modules[value.value.name], value.attr, None)
-            elif value is not None and operation in ("binop", "inplace_binop") and value.fn in _GUARDS:
-                guard = block.scope.redefine("$guard", value.loc)
-                body.append(ir.Assign(ir.Global("guard", _GUARDS[value.fn], value.loc), guard, value.loc))
-                statement.value = ir.Expr.call(guard, [value.lhs, value.rhs], (), value.loc)
-            if _is_global_randomness(constant):
-                raise errors.TypingError(GLOBAL_RANDOMNESS)
-            if isinstance(constant, ModuleType):
-                modules[statement.target.name] = constant
-            elif (
-                isinstance(constant, FunctionType)
-                and not is_library(constant)
-                and constant not in _GUARDS.values()
-            ):
-                statement.value = ir.Global(constant.__name__, faithful(constant), statement.loc)
-            body.append(statement)
-        block.body = body
-    function_ir._definitions = ir_utils.build_definitions(function_ir.blocks)
+def _is_plain(item: Any) -> bool:
+    return isinstance(item, FunctionType) and not is_library(item)
 
 
-def _is_global_randomness(item: Any) -> bool:
-    """Compiled, these would draw from numba's own generators, which no seed of ours reaches."""
-    home = item.__name__ if isinstance(item, ModuleType) else type(getattr(item, "__self__", item)).__module__
-    return home == "random" or str(home).startswith("numpy.random")
+def _constants(steps: list[Any]) -> dict[str, Any]:
+    """The variables that hold a literal, a global, a captured value or a module's attribute."""
+    found: dict[str, Any] = {}
+    for step in steps:
+        value = step.value
+        if isinstance(value, ir.Const | ir.Global | ir.FreeVar):
+            if value.value is not ir.UNDEFINED and (step.target.is_temp or not isinstance(value, ir.Const)):
+                found[step.target.name] = value.value
+        elif isinstance(value, ir.Var) and isinstance(found.get(value.name), ModuleType):
+            found[step.target.name] = found[value.name]
+        elif getattr(value, "op", None) == "getattr" and isinstance(found.get(value.value.name), ModuleType):
+            found[step.target.name] = getattr(found[value.value.name], value.attr, None)
+    return found
 
 
-class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        # By then comprehensions and inner functions are part of the function's own code.
-        pipeline.add_pass_after(_KeepPythonMeaning, untyped_passes.InlineClosureLikes)
-        pipeline.finalize()
-        return [pipeline]
+def _fault(step: Any, constants: dict[str, Any]) -> str | None:
+    value = step.value
+    if isinstance(value, ir.Const):
+        return fault_of_constant("a constant", value.value)
+    if step.target.name in constants:
+        name = value.attr if isinstance(value, ir.Expr) else value.name
+        constant = constants[step.target.name]
+        if _is_plain(constant) and any(
+            constant.__code__.co_code == code.co_code and constant.__code__.co_qualname == code.co_qualname
+            for code in _callers
+        ):
+            return f"calls {name} from within itself; write a loop"
+        return fault_of_constant(name, constant)
+    if getattr(value, "op", None) == "make_function":
+        return "passes a lambda or an inner function on; write the loop, or define it at the top of the file"
+    is_identity = getattr(value, "op", None) == "binop" and value.fn in (operator.is_, operator.is_not)
+    if is_identity and all(constants.get(side.name, side) is not None for side in (value.lhs, value.rhs)):
+        return "compares with `is`; use =="
+    return None

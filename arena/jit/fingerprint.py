@@ -4,9 +4,10 @@ Numba's own cache looks at one file's time stamp, so it misses an edit to a help
 file or to a global. This walks the code instead: helpers, globals, closures and defaults.
 """
 
-import enum
+import contextlib
 import functools
 import hashlib
+import inspect
 import sys
 import sysconfig
 from collections.abc import Iterator
@@ -16,13 +17,21 @@ from typing import Any
 
 import numpy as np
 
+from arena.core.catalogue import Catalogue
+
 _LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
 _NUMERIC_LIBRARIES = frozenset({"numpy", "numba", "llvmlite", "scipy", "pandas", "sklearn", "torch"})
-_SCALARS = (type(None), bool, int, float, complex, str, bytes, np.generic, np.dtype, range, enum.Enum)
+_SCALARS = (type(None), bool, int, float, complex, str, bytes, np.generic, np.dtype, range)
+_STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
+# What Python notes on a class for its own use, some of it only once an instance has been copied.
+_BOOKKEEPING = frozenset({"_abc_impl", "__slotnames__", "__firstlineno__", "__module__", "__annotations__"})
 
 
 def fingerprint(*roots: object) -> str:
-    """A hex digest that changes with any code or value that `roots` can reach."""
+    """A hex digest that changes with any code or value that `roots` can reach.
+
+    It is the same in every process of one Python version. Comments, line numbers and file names do not count.
+    """
     digest = hashlib.sha256()
     for item, parts in _walk(roots):
         digest.update(f"\0{len(parts)}\0".encode() + _describe(item))
@@ -42,6 +51,16 @@ def is_library(item: object) -> bool:
     # A user's own statistics.py is not the standard library's.
     file = getattr(sys.modules.get(package), "__file__", None)
     return file is None or package in _NUMERIC_LIBRARIES or file.startswith(_LIBRARY_FOLDERS)
+
+
+def is_installed(module: object) -> bool:
+    """Whether a module lies among Python's own or the installed packages."""
+    return str(getattr(module, "__file__", None)).startswith(_LIBRARY_FOLDERS)
+
+
+def is_foreign_kernel(item: object) -> bool:
+    """Whether a function was given to numba by someone other than arena."""
+    return hasattr(item, "py_func") and not str(item.py_func.__module__).startswith("arena.")
 
 
 def _walk(roots: tuple[object, ...]) -> Iterator[tuple[Any, list[Any]]]:
@@ -72,32 +91,64 @@ def _parts(item: Any) -> list[Any]:
     if isinstance(item, functools.partial):
         return [item.func, item.args, item.keywords]
     if isinstance(item, property):
-        return [item.fget]
+        return [item.fget, item.fset]
+    if isinstance(item, functools.cached_property):
+        return [item.func]
     if isinstance(item, tuple | list):
         return [*item, *getattr(item, "_fields", ())]
     if isinstance(item, set | frozenset):
-        return sorted(item, key=repr)
+        return sorted(item, key=lambda part: repr(part) if isinstance(part, _SCALARS) else fingerprint(part))
     if isinstance(item, dict):
         return list(item.items())
-    if isinstance(item, ModuleType):
+    # A catalogue fills as names are looked up.
+    if isinstance(item, ModuleType | Catalogue | Path):
         return []
     if isinstance(item, np.ndarray):
         return list(item.flat) if item.dtype.hasobject else []
     if isinstance(item, type):
-        members = [] if is_library(item) else [pair for pair in vars(item).items() if pair[0][:4] != "_abc"]
+        members = (
+            [] if is_library(item) else [pair for pair in vars(item).items() if pair[0] not in _BOOKKEEPING]
+        )
         return [*members, *item.__bases__]
     if hasattr(item, "py_func"):
         return [item.py_func, getattr(item, "targetoptions", None)]
     if "__wrapped__" in getattr(item, "__dict__", ()) or isinstance(item, staticmethod | classmethod):
         return [item.__wrapped__]
-    return [] if is_library(type(item)) else [type(item), getattr(item, "__dict__", None)]
+    return _library_state(item) if is_library(type(item)) else _object_parts(item)
 
 
-def _function_parts(function: FunctionType) -> list[Any]:
-    names = sorted(set(_names(function.__code__)))
+def _object_parts(item: Any) -> list[Any]:
+    kind = type(item)
+    state = object.__getstate__(item)
+    fields, slots = state if isinstance(state, tuple) else (state, None)
+    kept = [
+        (name, value)
+        for name, value in {**(fields or {}), **(slots or {})}.items()
+        if not isinstance(getattr(kind, name, None), functools.cached_property)
+    ]
+    return [kind, *kept]
+
+
+def _library_state(item: Any) -> list[Any]:
+    """What pickle would keep of a deque, a generator of random numbers, a DataFrame or a fitted model."""
+    if str(type(item).__module__).startswith(("numba", "llvmlite")):
+        return []
+    with contextlib.suppress(
+        Exception
+    ):  # each library has its own way to say that an object cannot be pickled
+        recipe = item.__reduce_ex__(4)
+        if not isinstance(recipe, str):
+            return [*recipe[1:3], *(list(items) for items in recipe[3:5] if items is not None)]
+    return []
+
+
+def captured_by(function: FunctionType) -> list[tuple[str, Any]]:
+    """The globals and captured variables that a function names, and what it takes from modules among them."""
+    names = sorted({name for code in codes_in(function.__code__) for name in code.co_names})
     captured = [(name, function.__globals__[name]) for name in names if name in function.__globals__]
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
-        captured.append((name, cell.cell_contents))
+        with contextlib.suppress(ValueError):  # not yet assigned
+            captured.append((name, cell.cell_contents))
     modules = [value for _, value in captured if isinstance(value, ModuleType)]
     for module in modules:
         for name in names:
@@ -107,21 +158,35 @@ def _function_parts(function: FunctionType) -> list[Any]:
                 captured.append((name, value))
                 if isinstance(value, ModuleType) and value not in modules:
                     modules.append(value)
-    return [function.__code__, function.__defaults__, function.__kwdefaults__, *captured]
+    return captured
 
 
-def _names(code: CodeType) -> Iterator[str]:
-    yield from code.co_names
+def _function_parts(function: FunctionType) -> list[Any]:
+    own = [function.__code__, function.__defaults__, function.__kwdefaults__, *vars(function).items()]
+    return [*own, *captured_by(function)]
+
+
+def codes_in(code: CodeType) -> Iterator[CodeType]:
+    """A function's code, and that of its comprehensions and inner functions."""
+    yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _names(constant)
+            yield from codes_in(constant)
 
 
 def _describe(item: Any) -> bytes:
     if isinstance(item, CodeType):
-        return item.co_code + item.co_exceptiontable + bytes([item.co_argcount % 256])
+        return (
+            item.co_code
+            + item.co_exceptiontable
+            + repr(
+                (item.co_argcount, item.co_kwonlyargcount, item.co_flags & _STARRED, item.co_freevars)
+            ).encode()
+        )
     if isinstance(item, np.ndarray):
-        return repr((item.dtype, item.shape)).encode() + (b"" if item.dtype.hasobject else item.tobytes())
+        return repr((item.dtype, item.shape, item.flags.c_contiguous)).encode() + (
+            b"" if item.dtype.hasobject else item.tobytes()
+        )
     if isinstance(item, Path):
         return item.read_bytes() if item.suffix == ".py" and item.is_file() else bytes(item)
     kind = type(item).__name__

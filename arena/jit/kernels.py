@@ -1,9 +1,12 @@
 """The decorators for all of arena's compiled code."""
 
 from collections.abc import Callable
+from functools import cached_property
 from typing import Any, TypeVar, cast
 
 import numba
+import numpy as np
+from numba.core.registry import CPUDispatcher
 
 from arena.jit.cache import CodeCache
 from arena.jit.fingerprint import fingerprint
@@ -12,6 +15,7 @@ _Function = TypeVar("_Function", bound=Callable[..., Any])
 
 # Dividing by zero gives inf or nan, as in numpy: a test on every division blocks vectorising.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+_COMPILABLE = (int, float, tuple, np.ndarray, np.generic)
 
 
 def kernel(function: _Function) -> _Function:
@@ -26,8 +30,19 @@ def kernel(function: _Function) -> _Function:
 
 
 def helper(function: _Function) -> _Function:
-    """A piece of a kernel, inlined into its callers. It compiles faster as Python cannot call it.
+    """A piece of a kernel, inlined into its callers. It compiles faster, having no wrapper for Python."""
+    dispatcher = numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)(function)
+    dispatcher.__class__ = _Helper
+    return cast(_Function, dispatcher)
 
-    From Python, call its `py_func`.
-    """
-    return cast(_Function, numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)(function))
+
+class _Helper(CPUDispatcher):  # type: ignore[misc]
+    """Python calls a helper when a rule that uses it is interpreted. Without a wrapper that would crash."""
+
+    def __call__(self, *values: Any, **named: Any) -> Any:
+        plain = all(isinstance(value, _COMPILABLE) for value in (*values, *named.values()))
+        return (self._as_kernel if plain else self.py_func)(*values, **named)
+
+    @cached_property
+    def _as_kernel(self) -> Any:
+        return kernel(self.py_func)
