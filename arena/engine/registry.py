@@ -16,6 +16,7 @@ from arena.core.errors import StrategyError
 from arena.engine.agent import Agent
 from arena.engine.base import Strategy
 from arena.engine.files import entrants_among, run_file
+from arena.engine.machine_text import read_machine
 from arena.engine.rule import Rule
 from arena.jit.fingerprint import fingerprint as digest
 from arena.jit.fingerprint import is_library
@@ -24,7 +25,7 @@ ENTRY_POINT_GROUP = "arena.strategies"
 
 PlayerLike = Any
 
-_SUFFIXES = (".py",)
+_SUFFIXES = (".py", ".machine")
 _NAME_IN_FILE = re.compile(r"(.+?\.py):(.+)", re.DOTALL | re.IGNORECASE)
 _adapters: dict[str, Callable[[Any], Strategy]] = {}
 
@@ -78,7 +79,7 @@ def get(player: PlayerLike, /, **parameters: Any) -> Strategy:
     """The strategy for a name in any case, such as "TFT" or "gtft(p=0.2)".
 
     It also takes a strategy, a function of the view, a class or object with `act`, an Axelrod
-    player, a file that holds one strategy, or "file.py:name".
+    player, a .py or .machine file that holds one strategy, or "file.py:name".
     """
     if _is_file(player):
         found = _from_file(player, parameters)
@@ -184,6 +185,8 @@ def _from_file(player: str | os.PathLike[str], parameters: dict[str, Any]) -> li
     path = Path(picked[1] if picked else player).expanduser()
     if not path.is_file():
         raise StrategyError(f"there is no strategy file {path}; check the name and the folder")
+    if path.suffix.lower() == ".machine":
+        return [_from_object(read_machine(path), [], parameters)]
     if path.suffix.lower() != ".py":
         raise StrategyError(f"{path} is not a strategy file; its name should end in {' or '.join(_SUFFIXES)}")
     variables = run_file(path)
