@@ -1,0 +1,10 @@
+from .distributions import CrossEntropy as CrossEntropy
+from .distributions import Mimic as Mimic
+from .genetic_algorithm import Genetic as Genetic
+from .local import Annealing as Annealing
+from .local import HillClimbing as HillClimbing
+from .optimiser import SearchResult as SearchResult
+from .optimiser import maximise as maximise
+from .peaks import four_peaks as four_peaks
+from .spaces import Box as Box
+from .spaces import Space as Space
