@@ -1,151 +1,165 @@
-"""Plays a schedule: compiled pairings on threads, interpreted ones here or in worker processes."""
+"""Plays a schedule: arena's compiled players on threads, users' code in guarded processes, or all on a cluster."""
 
-import pickle
+import contextlib
+import itertools
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from typing import Any
 
 import numpy as np
 
 from arena.core.arrays import Ints
-from arena.core.errors import StrategyError
+from arena.engine import streams
 from arena.engine.lineup import Lineup
-from arena.engine.tally import Tallies
-from arena.tournaments.pieces import Piece, cut
+from arena.tournaments.running import pools
+from arena.tournaments.running.ledger import Ledger
+from arena.tournaments.running.pieces import BLOCK, Piece, Played, cut
+from arena.tournaments.running.trust import needs_guard
 
 Progress = Callable[[float], None]
 
 # Long enough to hide the cost of handing a piece out, and short enough to share the work evenly.
-_COMPILED_TURNS = 8_000_000
+_COMPILED_TURNS = 16_000_000
 _LEAST_COMPILED_TURNS = 500_000
 _INTERPRETED_TURNS = 20_000
+_TIMES_LONGER_ON_A_CLUSTER = 16
 _TURNS_TO_SET_UP_A_MATCH = 20
-_MOST_PAIRINGS = 20_000
 _PIECES_IN_FLIGHT = 8
-# Starting processes takes about this long, so they are used only for longer work.
+# Machines play this many turns in a few milliseconds, which a thread would only add to.
+_TURNS_WITHOUT_A_THREAD = 2_000_000
+# Arena's own interpreted players move to processes once this much work is known to be left.
 _PROCESS_SECONDS = 3.0
-
-_worker_lineup: Lineup
+_TICK_SECONDS = 0.2
 
 
 class Runner:
+    """Fills a ledger. `timeout` is the seconds that one move of a user's code may take; None guards nothing."""
+
     def __init__(
-        self, lineup: Lineup, pairings: Ints, repetitions: int, workers: int, progress: Progress | None
+        self, lineup: Lineup, ledger: Ledger, workers: int, timeout: float | None, progress: Progress | None
     ) -> None:
-        self._lineup, self._pairings, self._repetitions = lineup, pairings, repetitions
-        self._workers, self._progress = workers, progress
+        self._lineup, self._ledger, self._workers = lineup, ledger, workers
+        self._timeout, self._progress = timeout, progress
         self._match_cost = lineup.conditions.mean_length + _TURNS_TO_SET_UP_A_MATCH
-        self._tallies = Tallies.empty(len(pairings), lineup.game.player_count, lineup.game.joint_count)
-        self._played = 0
+        self._played = float(ledger.done.sum(dtype=np.float64))
+        pairings, left = ledger.pairings, ledger.done < ledger.repetitions
+        slow = lineup.needs_interpreter[pairings, np.arange(pairings.shape[1])].any(axis=1)
+        guarded = needs_guard(lineup)[pairings].any(axis=1) & (timeout is not None)
+        # By whether they are guarded and interpreted. The likeliest to fail go first.
+        self._stages = {
+            (is_guarded, is_slow): rows
+            for is_guarded, is_slow in itertools.product((True, False), repeat=2)
+            if len(rows := np.flatnonzero(left & (guarded == is_guarded) & (slow == is_slow)))
+        }
 
-    def run(self) -> Tallies:
-        slow = self._lineup.needs_interpreter[self._pairings, np.arange(self._pairings.shape[1])].any(axis=1)
-        # Python players are the likeliest to fail, so they go first.
-        self._run_interpreted(np.flatnonzero(slow))
-        self._run_compiled(np.flatnonzero(~slow))
-        return self._tallies
-
-    def _run_compiled(self, rows: Ints) -> None:
-        fair_share = len(rows) * self._repetitions * self._match_cost / (8 * self._workers)
-        turns = (
-            _COMPILED_TURNS
-            if self._workers == 1
-            else np.clip(fair_share, _LEAST_COMPILED_TURNS, _COMPILED_TURNS)
-        )
-        matches = min(turns / self._match_cost, _MOST_PAIRINGS * self._repetitions)
-        stop = np.zeros(1, dtype=np.int64)
-        # Even one worker is a thread, which leaves this one free to hear Ctrl-C.
-        with ThreadPoolExecutor(self._workers) as threads:
-            try:
-                self._share(
-                    cut(rows, self._repetitions, matches),
-                    lambda piece: threads.submit(
-                        _play, self._lineup, self._pairings[piece.pairings], piece.repetitions, stop
-                    ),
-                )
-            finally:
-                stop[0] = 1
-                threads.shutdown(cancel_futures=True)
-
-    def _run_interpreted(self, rows: Ints) -> None:
-        pieces = cut(rows, self._repetitions, _INTERPRETED_TURNS / self._match_cost)
-        started, total = time.monotonic(), len(rows) * self._repetitions
-        may_share = self._workers > 1
-        for piece in pieces:
-            self._merge(piece, self._lineup.play(self._pairings[piece.pairings], piece.repetitions))
-            elapsed = time.monotonic() - started
-            if (
-                may_share
-                and elapsed > _PROCESS_SECONDS / 10
-                and elapsed * (total / self._played - 1) > _PROCESS_SECONDS
-            ):
-                may_share = False
-                self._run_in_processes(pieces)
-
-    def _run_in_processes(self, pieces: Iterator[Piece]) -> None:
-        """Play the remaining pieces, unless a player cannot be sent to another process."""
-        import cloudpickle
-        from loky import BrokenProcessPool, ProcessPoolExecutor
-
+    def run(self, client: Any = None) -> None:
+        """Whatever ends the run, the pieces that were finished are in the ledger, and saved."""
+        self._ledger.interpreted |= self._lineup.interpreted
         try:
-            parcel = cloudpickle.dumps(self._lineup)
-        except (pickle.PicklingError, TypeError):
-            return
-        processes = ProcessPoolExecutor(self._workers, initializer=_set_up_worker, initargs=(parcel,))
-        try:
-            self._share(
-                pieces,
-                lambda piece: processes.submit(
-                    _play_in_worker, self._pairings[piece.pairings], piece.repetitions
-                ),
-            )
-        except BrokenProcessPool as error:
-            suspects = ", ".join(self._lineup.interpreted)
-            raise StrategyError(f"a worker process died while playing {suspects}; try workers=1") from error
+            if self._stages and client is None:
+                self._run_here()
+            elif self._stages:
+                self._run_on_cluster(client)
         finally:
-            processes.shutdown(kill_workers=True)
+            self._ledger.save()
 
-    def _share(
-        self, pieces: Iterator[Piece], submit: Callable[[Piece], "Future[tuple[Tallies, dict[str, str]]]"]
-    ) -> None:
-        """Merge pieces in order, with few enough in flight that memory does not grow with the work."""
-        waiting: deque[tuple[Piece, Future[tuple[Tallies, dict[str, str]]]]] = deque()
+    def _run_here(self) -> None:
+        lineup = self._lineup
+        for (guarded, slow), rows in self._stages.items():
+            pieces = self._cut(rows, slow, self._workers, 1)
+            if not slow and not guarded and self._turns_left(rows) < _TURNS_WITHOUT_A_THREAD:
+                for piece in pieces:
+                    self._add(piece, self._ledger.job(piece).play(lineup))
+                continue
+            self._load_kernels(slow)
+            if not guarded:
+                with pools.threads(lineup, 1 if slow else self._workers) as pool:
+                    may_move = slow and self._workers > 1 and self._timeout is not None
+                    self._share(self._while_short(pieces, rows) if may_move else pieces, pool)
+            if first := list(itertools.islice(pieces, self._workers)):
+                with pools.processes(lineup, len(first), self._timeout if guarded else None) as pool:
+                    self._share(itertools.chain(first, pieces), pool)
 
-        def merge_oldest() -> None:
-            piece, future = waiting.popleft()
-            tallies, interpreted = future.result()
-            self._lineup.interpreted.update(interpreted)
-            self._merge(piece, tallies)
+    def _run_on_cluster(self, client: Any) -> None:
+        from arena.tournaments.running.cluster import Cluster
 
+        with contextlib.closing(Cluster(client, self._lineup, self._timeout)) as cluster:
+            for (guarded, slow), rows in self._stages.items():
+                pieces = self._cut(rows, slow, cluster.count_workers(), _TIMES_LONGER_ON_A_CLUSTER)
+                self._share(pieces, cluster.pool(guarded=guarded or slow))
+
+    def _load_kernels(self, slow: bool) -> None:
+        """Compile here, where Ctrl-C is heard, and once instead of in every fork."""
+        self._lineup.play(self._ledger.pairings[:0], range(0))
+        if slow:
+            streams.draw_at(0, 0)
+            streams.uniform_at(0, 0)
+
+    def _turns_left(self, rows: Ints) -> float:
+        return float((self._ledger.repetitions - self._ledger.done[rows]).sum(dtype=float)) * self._match_cost
+
+    def _cut(self, rows: Ints, slow: bool, workers: int, scale: int) -> Iterator[Piece]:
+        least, most = (
+            (_INTERPRETED_TURNS / 10, _INTERPRETED_TURNS)
+            if slow
+            else (_LEAST_COMPILED_TURNS, _COMPILED_TURNS)
+        )
+        left = self._turns_left(rows)
+        fair_share = (
+            left if workers == 1 or left < _TURNS_WITHOUT_A_THREAD * (not slow) else left / (8 * workers)
+        )
+        matches = min(max(fair_share, least), most * scale) / self._match_cost
+        # Slow pairings are saved a few repetitions at a time, if there are enough to keep all workers busy.
+        within_blocks = slow and (len(rows) >= 2 * workers or self._ledger.repetitions <= BLOCK)
+        return cut(
+            rows, self._ledger.done[rows], self._ledger.repetitions, matches, within_blocks=within_blocks
+        )
+
+    def _while_short(self, pieces: Iterator[Piece], rows: Ints) -> Iterator[Piece]:
+        """Yields pieces until the rest is seen to be worth starting processes for."""
+        started, before, left = time.monotonic(), self._played, self._turns_left(rows) / self._match_cost
         for piece in pieces:
-            waiting.append((piece, submit(piece)))
-            if len(waiting) >= _PIECES_IN_FLIGHT * self._workers:
-                merge_oldest()
-        while waiting:
-            merge_oldest()
+            yield piece
+            elapsed, played = time.monotonic() - started, self._played - before
+            if (
+                elapsed > _PROCESS_SECONDS / 10
+                and played
+                and elapsed * (left / played - 1) > _PROCESS_SECONDS
+            ):
+                return
 
-    def _merge(self, piece: Piece, tallies: Tallies) -> None:
-        if piece.repetitions.start > 0:
-            earlier = self._tallies[piece.pairings]
-            earlier.absorb(tallies)
-            tallies = earlier
-        self._tallies.rows[piece.pairings] = tallies.rows
+    def _share(self, pieces: Iterator[Piece], pool: pools.Pool) -> None:
+        """Add pieces in order, with few enough in flight that memory does not grow with the work."""
+        ledger = self._ledger
+        waiting: deque[tuple[Piece, pools.Promise]] = deque()
+
+        def add_oldest() -> None:
+            try:
+                played = waiting[0][1].result(_TICK_SECONDS)
+            except TimeoutError:
+                ledger.save(only_if_due=True)
+            else:
+                self._add(waiting.popleft()[0], played)
+
+        try:
+            for piece in pieces:
+                while piece.continues and not ledger.follows(piece):
+                    add_oldest()
+                waiting.append((piece, pool.submit(ledger.job(piece))))
+                while len(waiting) > 1 + _PIECES_IN_FLIGHT * (pool.count_workers() - 1):
+                    add_oldest()
+            while waiting:
+                add_oldest()
+        finally:
+            for piece, promise in waiting:
+                with contextlib.suppress(Exception):  # the first failure is the one to report
+                    if promise.done() and ledger.follows(piece):
+                        ledger.add(piece, promise.result(_TICK_SECONDS))
+
+    def _add(self, piece: Piece, played: Played) -> None:
+        self._ledger.add(piece, played)
+        self._ledger.save(only_if_due=True)
         self._played += piece.matches
         if self._progress is not None:
-            self._progress(self._played / (len(self._pairings) * self._repetitions))
-
-
-def _play(
-    lineup: Lineup, pairings: Ints, repetitions: range, stop: Ints | None
-) -> tuple[Tallies, dict[str, str]]:
-    return lineup.play(pairings, repetitions, stop), dict(lineup.interpreted)
-
-
-def _set_up_worker(parcel: bytes) -> None:
-    global _worker_lineup
-    _worker_lineup = pickle.loads(parcel)
-
-
-def _play_in_worker(pairings: Ints, repetitions: range) -> tuple[Tallies, dict[str, str]]:
-    return _play(_worker_lineup, pairings, repetitions, None)
+            self._progress(self._played / (len(self._ledger.done) * self._ledger.repetitions))

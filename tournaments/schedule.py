@@ -15,6 +15,7 @@ from arena.games.stochastic import StochasticGame
 
 # A pairing's tally holds about 20 numbers, and one more for each joint action.
 MAX_TALLY_NUMBERS = 1_000_000_000
+MAX_ENTRANTS = 20_000
 
 
 @dataclass(frozen=True)
@@ -25,23 +26,41 @@ class Schedule:
         rosters: the entrants' numbers as they were listed: one roster for all seats, or one for each.
         pairings: [pairing, seat], an entrant.
         mirrored: whether one seating stands for all others, as it does in a symmetric game.
+        format: "round-robin", "seats", "field", "graph" or "groups".
+        sides: with several rosters, what each is called.
+        nodes: on a graph, each entrant's node.
     """
 
     entrants: tuple[Strategy, ...]
     rosters: tuple[Ints, ...]
     pairings: Ints
     mirrored: bool
+    format: str = "round-robin"
+    sides: tuple[str, ...] = ()
+    nodes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if len(self.entrants) > MAX_ENTRANTS:
+            raise InputError(f"there are {len(self.entrants):,} entrants; the limit is {MAX_ENTRANTS:,}")
 
     @cached_property
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
 
-    @property
+    @cached_property
     def seats(self) -> Bools:
         """[entrant, seat]: whether the entrant ever sits there."""
         return np.stack(
             [np.bincount(column, minlength=len(self.entrants)) > 0 for column in self.pairings.T], axis=1
         )
+
+    @cached_property
+    def side_of(self) -> Ints:
+        """[entrant]: the number of its roster."""
+        sides = np.zeros(len(self.entrants), dtype=np.int64)
+        for side, roster in enumerate(self.rosters):
+            sides[roster] = side
+        return sides
 
     @cached_property
     def same_entrant(self) -> Bools:
@@ -94,6 +113,8 @@ def seat_against_seat(rosters: Sequence[Sequence[Strategy]], game: StochasticGam
         rosters=tuple(first + listed for first, (_, listed) in zip(firsts, ordered, strict=True)),
         pairings=np.ascontiguousarray(np.indices(sizes).reshape(len(sizes), -1).T + firsts),
         mirrored=False,
+        format="seats",
+        sides=game.players,
     )
 
 

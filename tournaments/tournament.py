@@ -1,43 +1,50 @@
-"""The round-robin."""
+"""A tournament: a round-robin, or one of the other formats."""
 
+import contextlib
+import dataclasses
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Any
 
 from arena.core.arguments import whole_number
 from arena.core.errors import InputError
+from arena.core.exact import exact as exact_number
+from arena.core.folders import FolderLike, stored_seed
 from arena.engine.conditions import Conditions
 from arena.engine.lineup import Lineup
-from arena.engine.registry import PlayerLike, get_all
+from arena.engine.registry import PlayerLike
 from arena.engine.streams import settle_seed
-from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
+from arena.engine.tally import Tallies
+from arena.games.matrix import Game
+from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game, get_game
+from arena.tournaments.draw import CLASSIC, make_draw
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.runner import Progress, Runner
-from arena.tournaments.schedule import round_robin, seat_against_seat
+from arena.tournaments.running.ledger import Ledger
 
-CLASSIC = (
-    "tft",
-    "grim",
-    "pavlov",
-    "always-cooperate",
-    "always-defect",
-    "random",
-    "gtft",
-    "tit-for-two-tats",
-    "suspicious-tft",
-    "alternator",
-)
+__all__ = ["CLASSIC", "Tournament", "available_cores"]
+
+DEFAULT_TIMEOUT = 30.0
 
 
 class Tournament:
-    """Everyone plays everyone. `Conditions` explains the settings of a match.
+    """Everyone plays everyone, unless a format says otherwise. `Conditions` explains the settings of a match.
 
     Args:
-        players: names, strategies, or files of strategies; the ten classics by default. In an
-            asymmetric game each takes every seat.
+        players: names, strategies, files of strategies or named rosters; the ten classics by default.
+            In an asymmetric game each takes every seat.
         seats: instead of `players`, a roster for each seat.
-        self_play: whether each also meets its own twin, and counts that match in its score.
-        workers: threads, or processes for interpreted players; one for each core by default. The
-            result does not depend on it.
+        against: a field. The players meet only its members, and those meet only the players.
+        graph: neighbours meet. A networkx graph, a list of edges, or a shape such as "cycle".
+        groups: who plays together, or how many times to deal everyone into random groups.
+        self_play: whether, in a round-robin, each also meets its twin and counts that match.
+        exact: solve each pairing of machines as a Markov chain, instead of sampling it.
+        long_run: exact, and matches never end: scores are long-run averages, or discounted values.
+        workers: threads or processes; one for each core by default. The result does not depend on it.
+        scheduler: play on a Dask cluster, given by its address or a client.
+        out: a folder that keeps the work as it is done. The same call resumes it.
+        timeout: the seconds that one move of a user's code may take. With None or 0, that code
+            runs unguarded in this process, as a debugger needs.
         shortcuts: False simulates every turn, even of matches that leave nothing to chance.
 
     >>> Tournament(["tft", "always-defect"], turns=10).play().payoff_matrix
@@ -48,10 +55,13 @@ class Tournament:
 
     def __init__(
         self,
-        players: Iterable[PlayerLike] | None = None,
+        players: Iterable[PlayerLike] | Mapping[Any, PlayerLike] | None = None,
         game: GameLike = DEFAULT_GAME,
         *,
         seats: Sequence[Iterable[PlayerLike]] | None = None,
+        against: Iterable[PlayerLike] | None = None,
+        graph: Any = None,
+        groups: int | Sequence[Sequence[str | int]] | None = None,
         turns: int | None = None,
         continuation: float | None = None,
         repetitions: int = 100,
@@ -59,51 +69,106 @@ class Tournament:
         discount: float = 1.0,
         restart: bool = False,
         self_play: bool = True,
+        exact: bool = False,
+        long_run: bool = False,
         seed: int | None = None,
         workers: int | None = None,
+        scheduler: Any = None,
+        out: FolderLike | None = None,
+        timeout: float | None = DEFAULT_TIMEOUT,
         shortcuts: bool = True,
     ) -> None:
-        self.game = as_stochastic_game(game)
+        found = get_game(game)
+        self.game, self.matrix_game = as_stochastic_game(found), found if isinstance(found, Game) else None
         self.conditions = Conditions(turns, continuation, noise, discount, restart)
+        if long_run and (turns, continuation) != (None, None):
+            raise InputError("in the long run a match never ends; leave out turns and continuation")
+        self.exact, self.long_run = bool(exact or long_run), bool(long_run)
         self.repetitions = whole_number(repetitions, "repetitions", most=10**12)
-        self.self_play = bool(self_play) and seats is None
-        self.seed = settle_seed(seed)
+        self.seed = settle_seed(stored_seed(out, seed))
         self.workers = available_cores() if workers is None else whole_number(workers, "workers", most=1024)
-        self.shortcuts = shortcuts
-        if seats is None:
-            self.schedule = round_robin(
-                get_all(CLASSIC if players is None else players), self.game, self.self_play
-            )
-        elif players is None:
-            self.schedule = seat_against_seat([get_all(roster) for roster in seats], self.game)
-        else:
-            raise InputError(
-                "there are both players and seats; give one roster for all, or one for each seat"
-            )
+        self.scheduler, self.out, self.shortcuts = scheduler, out, shortcuts
+        self.timeout = _seconds(timeout)
+        given = {"seats": seats, "against": against, "graph": graph, "groups": groups}
+        layout = {key: value for key, value in given.items() if value is not None}
+        self.self_play = bool(self_play) and not layout
+        self.schedule, self._origins = make_draw(players, layout, self.game, self.self_play, self.seed)
+        self._game_source = os.fspath(game) if isinstance(game, str | os.PathLike) else ""
 
     def play(self, progress: Progress | None = None) -> TournamentResult:
         """`progress`, if given, is called now and then with the share of the matches that are done."""
-        schedule = self.schedule
-        lineup = Lineup(
-            schedule.entrants,
-            self.game,
-            self.conditions,
-            self.seed,
-            seats=schedule.seats,
-            shortcuts=self.shortcuts,
+        plan = self._plan()
+        # An entrant that does not fit the game is refused here, before a folder is touched.
+        lineup = (
+            Lineup(
+                self.schedule.entrants,
+                self.game,
+                self.conditions,
+                self.seed,
+                seats=self.schedule.seats,
+                shortcuts=self.shortcuts,
+            )
+            if not self.exact
+            else None
         )
-        tallies = Runner(lineup, schedule.pairings, self.repetitions, self.workers, progress).run()
+        with self._client() as client:
+            if self.out is None:
+                ledger = Ledger(self.schedule.pairings, self.game, plan.repetitions)
+                return self._fill(plan, ledger, lineup, client, progress)
+            from arena.tournaments.storage.study import open_study
+
+            with open_study(self.out, plan) as study:
+                return study.finish(self._fill(plan, study.journal, lineup, client, progress))
+
+    def _plan(self) -> TournamentResult:
+        """The result, all but its tallies."""
         return TournamentResult(
             self.game,
             self.conditions,
-            self.repetitions,
+            1 if self.exact else self.repetitions,
             self.self_play,
             self.seed,
-            schedule,
-            tallies,
-            lineup.interpreted,
+            self.schedule,
+            Tallies.empty(0, self.game.player_count, self.game.joint_count),
+            method="exact" if self.exact else "simulation",
+            long_run=self.long_run,
+            matrix_game=self.matrix_game,
+            origins=self._origins,
+            game_source=self._game_source,
+        )
+
+    def _client(self) -> contextlib.AbstractContextManager[Any]:
+        if self.scheduler is None or self.exact:
+            return contextlib.nullcontext()
+        from arena.tournaments.running.cluster import connected
+
+        return connected(self.scheduler)
+
+    def _fill(
+        self,
+        plan: TournamentResult,
+        ledger: Ledger,
+        lineup: Lineup | None,
+        client: Any,
+        progress: Progress | None,
+    ) -> TournamentResult:
+        if lineup is None:
+            from arena.tournaments.running.solving import solve_into
+
+            solve_into(ledger, plan, progress)
+        else:
+            Runner(lineup, ledger, self.workers, self.timeout, progress).run(client)
+        return dataclasses.replace(
+            plan, tallies=ledger.total(), interpreted=dict(sorted(ledger.interpreted.items()))
         )
 
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _seconds(timeout: float | None) -> float | None:
+    seconds = float(exact_number(timeout or 0, "timeout"))
+    if seconds < 0:
+        raise InputError(f"timeout is {timeout}; give seconds, or 0 for no guard")
+    return seconds or None

@@ -3,13 +3,13 @@
 import contextlib
 import functools
 import traceback
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from arena.core.arrays import Array, Bools, Ints
+from arena.core.arrays import Array, Bools, Floats, Ints
 from arena.core.errors import InputError, StrategyError
 from arena.engine.automaton import Automaton
 from arena.engine.base import Strategy
@@ -38,7 +38,10 @@ class Lineup:
 
     Attributes:
         interpreted: for each entrant that runs in the interpreter, the reason.
+        make_buffers: makes the working memory of each call; replace it to watch play from outside.
     """
+
+    make_buffers: Callable[[np.void, int, int], Buffers] = Buffers
 
     def __init__(
         self,
@@ -75,11 +78,15 @@ class Lineup:
             self.seed,
         )
 
-    def play(self, pairings: Ints, repetitions: range, stop: Ints | None = None) -> Tallies:
-        """Tally `repetitions` of each pairing, a row of entrants by seat. Setting `stop[0]` abandons it."""
-        return self._play(
-            self._buffers(self._is_program.any()), pairings, repetitions, stop, keep_moves=False
-        )
+    def play(
+        self, pairings: Ints, repetitions: range, stop: Ints | None = None, onto: Floats | None = None
+    ) -> Tallies:
+        """Tally `repetitions` of each pairing, a row of entrants by seat. Setting `stop[0]` abandons it.
+
+        Given `onto`, the rows of the repetitions just before, it continues their fold to the same bits.
+        """
+        buffers = self._buffers(self._is_program.any())
+        return self._play(buffers, pairings, repetitions, stop, keep_moves=False, onto=onto)
 
     def record(self, pairing: Sequence[int], repetition: int, slots: list[int]) -> tuple[Buffers, Tallies]:
         """Play one match and keep its moves. Seat i gets the streams that seat `slots[i]` would."""
@@ -95,14 +102,23 @@ class Lineup:
                 f"a match could last {capacity:,} turns, and the limit is {MAX_RECORDED_TURNS:,} when its "
                 "moves are kept; only machines in a tournament can play longer"
             )
-        return Buffers(self._table, capacity, int(self._players["memory_size"].max()))
+        return self.make_buffers(self._table, capacity, int(self._players["memory_size"].max()))
 
     def _play(
-        self, buffers: Buffers, pairings: Ints, repetitions: range, stop: Ints | None, *, keep_moves: bool
+        self,
+        buffers: Buffers,
+        pairings: Ints,
+        repetitions: range,
+        stop: Ints | None,
+        *,
+        keep_moves: bool,
+        onto: Floats | None = None,
     ) -> Tallies:
         pairings = np.ascontiguousarray(pairings, dtype=np.int64)
         stop = np.zeros(1, dtype=np.int64) if stop is None else stop
         tallies = Tallies.empty(len(pairings), self.game.player_count, self.game.joint_count)
+        if onto is not None:
+            tallies.rows[:] = onto
         table = buffers.table
         table["pairings_at"], table["tallies_at"] = address_of(pairings), address_of(tallies.rows)
         table["first"], table["last"], table["stop_at"] = (
@@ -115,7 +131,8 @@ class Lineup:
         while not self._run(buffers, len(pairings), usual, keep_moves) and not stop[0]:
             # A compiled player failed. Python either plays the pairing through or says what is wrong.
             failed = self.entrants[buffers.seats["entrant"][table["failed_seat"]]]
-            tallies.rows[table["pairing"]] = buffers.counts[:] = 0
+            tallies.rows[table["pairing"]] = 0 if onto is None else onto[table["pairing"]]
+            buffers.counts[:] = 0
             self._run(buffers, table["pairing"] + 1, self._is_program, keep_moves)
             self.interpreted[failed.name] = _FELL_BACK
         return tallies
@@ -153,17 +170,23 @@ class Lineup:
             return KeyboardInterrupt()
         index = int(table["failed_seat"])
         names = [self.entrants[entrant].name for entrant in pairing]
-        name = names.pop(index)
-        against = f" against {' and '.join(names)}" if names else ""
-        where = f"at turn {table['turn']}{against} (seed {self.seed}, repetition {table['repetition']})"
         if seat.raised is not None:
-            return StrategyError(f"{name} raised {_with_place(seat.raised)} {where}")
+            return error_in_play(table, names, index, self.seed, f"raised {_with_place(seat.raised)}")
         view = self._program(int(pairing[index]), index).perspective
         labels = self.game.actions[index]
         legal = [f"{own} ({labels[view.played[own]]})" for own in np.flatnonzero(view.legal[table["state"]])]
-        return StrategyError(
-            f"{name} returned {seat.returned!r:.80} {where}; return a legal action: {', '.join(legal[:20])}"
-        )
+        cure = f"return a legal action: {', '.join(legal[:20])}"
+        return error_in_play(table, names, index, self.seed, f"returned {seat.returned!r:.80}", cure)
+
+
+def error_in_play(
+    table: np.void, names: Sequence[str], seat: int, seed: int, deed: str, cure: str = ""
+) -> StrategyError:
+    """Says what the player in `seat` did, and where `table` stood. `names` are the match's, by seat."""
+    others = " and ".join(name for index, name in enumerate(names) if index != seat)
+    where = f"at turn {table['turn']}{f' against {others}' * bool(others)}"
+    replay = f"(seed {seed}, repetition {table['repetition']})"
+    return StrategyError(f"{names[seat]} {deed} {where} {replay}{f'; {cure}' * bool(cure)}")
 
 
 def _with_place(error: BaseException) -> str:

@@ -1,0 +1,47 @@
+"""The engine's records in memory that two processes share, so that one can see where the other stands."""
+
+from typing import Any
+
+import numpy as np
+
+from arena.engine.buffers import Buffers
+from arena.engine.layout import NO_CHOICE, SEAT, TABLE
+from arena.jit.pointers import address_of
+
+# Keeps the records of two processes off one cache line.
+_PADDING = 128
+
+
+class Watch:
+    """Costs the watched process nothing: the match loop writes these records anyway."""
+
+    def __init__(self, memory: Any, players: int) -> None:
+        self.tables = np.frombuffer(memory, TABLE, 1)
+        self.seats = np.frombuffer(memory, SEAT, players, TABLE.itemsize)
+
+    @staticmethod
+    def size(players: int) -> int:
+        return TABLE.itemsize + players * SEAT.itemsize + _PADDING
+
+    @property
+    def asked(self) -> int | None:
+        """The seat whose player has been called and has not answered."""
+        waiting = np.flatnonzero(self.seats["choice"] == NO_CHOICE)
+        return int(waiting[0]) if len(waiting) else None
+
+    @property
+    def position(self) -> tuple[int | None, ...]:
+        """Changes with every call to a player."""
+        return self.asked, *(int(self.tables[0][field]) for field in ("pairing", "repetition", "turn"))
+
+
+class WatchedBuffers(Buffers):
+    """Buffers whose table and seats are those of `watch`."""
+
+    def __init__(self, watch: Watch, table: np.void, capacity: int, memory_size: int) -> None:
+        super().__init__(table, capacity, memory_size)
+        watch.tables[0], watch.seats[:] = self.table, self.seats
+        self.table, self.seats, self.address = watch.tables[0], watch.seats, address_of(watch.tables)
+        self.table["seats_at"], self.seats["table_at"] = address_of(self.seats), self.address
+        self.table_words = watch.tables.view(np.int64).data
+        self.seat_words = [row.data for row in self.seats.view(np.int64).reshape(len(self.seats), -1)]
