@@ -1,0 +1,193 @@
+"""From the options of `arena evolve` to a result. Only the options that were given are passed around."""
+
+from collections.abc import Callable
+from typing import Any
+
+from arena.cli.evolved import show
+from arena.cli.options import load_game
+from arena.cli.output import save_figure, working
+from arena.core.arguments import one_of
+from arena.core.errors import InputError
+from arena.core.exact import is_number
+from arena.core.folders import stored_seed
+from arena.engine.streams import settle_seed
+from arena.games.reading import DEFAULT_GAME, as_matrix_game
+from arena.tournaments.evolution.edge_lists import read_edges
+from arena.tournaments.evolution.networks import Lattice
+from arena.tournaments.evolution.population import Population
+from arena.tournaments.result import TournamentResult
+
+Given = dict[str, Any]
+
+_ALWAYS = "method game kind cooperation punishment seed workers json"
+_MATCHES = "players column turns continuation noise discount restart matches"
+_PAYOFFS = f"{_MATCHES} one_shot tournament"
+_FINITE = f"{_PAYOFFS} size rule selection fitness lattice neighbours edges graph directed self_play total"
+_RUN = "selection fitness mutation steps samples plot"
+_TAKES = {
+    "simulate": f"{_FINITE} {_RUN} start figure repetitions sampled out film",
+    "fixation": f"{_FINITE} mutant resident repetitions sampled steps",
+    "invasions": f"{_FINITE} plot figure",
+    "replicator": f"{_PAYOFFS} {_RUN} start figure",
+    "ecological": f"{_PAYOFFS} {_RUN} start figure",
+    "rest-points": f"{_PAYOFFS} plot",
+    "stable": _PAYOFFS,
+    "nash": _PAYOFFS,
+    "nash-average": f"{_PAYOFFS} plot",
+    "alpha-rank": f"{_PAYOFFS} alpha size plot",
+    "memory-one": f"{_RUN} noise repetitions out",
+}
+_NEEDS = {
+    "neighbours": "lattice",
+    "edges": "lattice",
+    "film": "lattice",
+    "directed": "graph",
+    "figure": "plot",
+}
+_EXCLUDES = {
+    "lattice": "graph",
+    "one_shot": f"{_MATCHES} tournament",
+    "tournament": f"{_MATCHES} game kind cooperation punishment",
+}
+_RUNS = 10
+
+
+def evolve(given: Given) -> None:
+    method = one_of(given["method"], "--method", _TAKES)
+    _check(given, method)
+    given["seed"] = settle_seed(stored_seed(given.get("out"), given.get("seed")))
+    with working("Evolving") as progress:
+        population = None if method == "memory-one" else _population(given, progress)
+        result = _answer(method, population, given, progress) if population else _memory_one(given, progress)
+    show(result, population, json="json" in given)
+    save_figure(result, given.get("plot"), **_some(given, kind="figure"))
+    if "film" in given:
+        from arena.plots.simulation import animate
+
+        animate(result, given["film"])
+
+
+def _check(given: Given, method: str) -> None:
+    """An option that would have no effect is refused, and so is a figure that could not be made."""
+    for name in given:
+        if name not in f"{_ALWAYS} {_TAKES[method]}".split():
+            others = ", ".join(other for other, takes in _TAKES.items() if name in takes.split())
+            raise InputError(f"{_flag(name)} has no part in --method {method}; it is for {others}")
+        if _NEEDS.get(name, name) not in given:
+            raise InputError(f"{_flag(name)} needs {_flag(_NEEDS[name])}; give that too")
+        for other in _EXCLUDES.get(name, "").split():
+            if other in given:
+                raise InputError(f"{_flag(name)} leaves no part for {_flag(other)}; give only one")
+    if "film" in given and (given["film"].suffix.lower() != ".gif" or not given["film"].parent.is_dir()):
+        raise InputError(f"cannot save a film as {given['film']}; give a .gif in a folder that exists")
+    if "figure" in given:
+        paths = ["shares", "simplex"] + ["lattice"] * ("lattice" in given)
+        one_of(
+            given["figure"],
+            "--figure",
+            ["graph", "fixation", "stationary"] if method == "invasions" else paths,
+        )
+
+
+def _flag(name: str) -> str:
+    return "a list of players" if name == "players" else f"--{name.replace('_', '-')}"
+
+
+def _some(given: Given, *names: str, **renamed: str) -> Given:
+    """Keyword arguments from those of the options that were given."""
+    wanted = {name: name for name in names} | renamed
+    return {keyword: given[name] for keyword, name in wanted.items() if name in given}
+
+
+def _game(given: Given) -> Any:
+    return load_game(given.get("game", DEFAULT_GAME), **_some(given, "kind", "cooperation", "punishment"))
+
+
+def _population(given: Given, progress: Callable[[float], None]) -> Population:
+    settings = _some(given, "size", "rule", "selection", "fitness", "self_play", "total", "seed", "workers")
+    settings["graph"] = _graph(given)
+    if "one_shot" in given:
+        return Population(as_matrix_game(_game(given)), **settings)
+    if "tournament" in given:
+        from arena.stored.loading import load
+
+        if not isinstance(stored := load(given["tournament"]), TournamentResult):
+            raise InputError(f"{given['tournament']} holds no tournament; give the --out folder of one")
+        return Population(stored, **settings)
+    settings |= _some(given, "turns", "continuation", "noise", "discount", "restart", repetitions="matches")
+    players = given.get("players") or None
+    roster = {"seats": [players or [], given["column"]]} if "column" in given else {"players": players}
+    return Population(game=_game(given), **roster, **settings, progress=progress)
+
+
+def _graph(given: Given) -> Any:
+    if "graph" in given:
+        return read_edges(given["graph"], directed="directed" in given)
+    if "lattice" not in given:
+        return None
+    sides = given["lattice"].casefold().replace("×", "x").split("x")
+    if len(sides) > 2 or not all(map(is_number, sides)):
+        raise InputError(f"--lattice is {given['lattice']!r}; give a side such as 100, or two such as 60x80")
+    return Lattice(sides[0], sides[-1], given.get("neighbours", 8), "edges" not in given)
+
+
+def _answer(method: str, population: Population, given: Given, progress: Callable[[float], None]) -> Any:
+    run = _some(given, "mutation", "samples") | {"start": _start(given.get("start"), population)}
+    chance: Given = _some(given, "steps", "seed") | {"payoffs": "sampled" if "sampled" in given else "mean"}
+    chance |= {"repetitions": given.get("repetitions", _RUNS), "progress": progress}
+    if method == "fixation" and "repetitions" not in given and given.keys() & {"sampled", "steps"}:
+        raise InputError("--sampled and --steps are for simulated fixation; give --repetitions too")
+    answers: dict[str, Callable[[], Any]] = {
+        "simulate": lambda: population.simulate(**run, **chance, **_some(given, "out")),
+        "fixation": lambda: _fixation(population, given, chance),
+        "invasions": lambda: population.invasions(progress),
+        "replicator": lambda: population.replicator(**run, **_some(given, time="steps")),
+        "ecological": lambda: population.ecological(**run, **_some(given, generations="steps")),
+        "rest-points": population.rest_points,
+        "stable": population.stable_strategies,
+        "nash": lambda: population.nash(progress=progress),
+        "nash-average": population.nash_average,
+        "alpha-rank": lambda: population.alpha_rank(**_some(given, "alpha", "size")),
+    }
+    return answers[method]()
+
+
+def _fixation(population: Population, given: Given, chance: Given) -> Any:
+    names = population.names
+    if len(names) != 2 and not given.keys() >= {"mutant", "resident"}:
+        raise InputError(f"there are {len(names)} strategies; give two, or name a --mutant and a --resident")
+    place = population.index
+    mutant = place(given["mutant"]) if "mutant" in given else 1 - place(given.get("resident", 1))
+    resident = place(given.get("resident", 1 - mutant))
+    if "repetitions" in given:
+        return population.simulate_fixation(mutant, resident, **chance)
+    return population.fixation_times(mutant, resident)
+
+
+def _start(entries: list[str] | None, population: Population) -> Any:
+    """Shares by name. With two populations each name starts with its seat, as in Row:Bach."""
+    if not entries:
+        return None
+    shares: dict[str, str] = {}
+    for entry in entries:
+        name, _, share = entry.rpartition("=")
+        shares |= {name: share} if name and is_number(share) else {entry: "1"}
+    if not population.seats:
+        return shares
+    parts: dict[str, dict[str, str]] = {seat.casefold(): {} for seat in population.seats}
+    for entry, share in shares.items():
+        seat, _, name = entry.partition(":")
+        if seat.casefold() not in parts:
+            raise InputError(
+                f"there are two populations; say whose start it is, as in --start {population.seats[0]}:{entry}"
+            )
+        parts[seat.casefold()][name.strip()] = share
+    return [part or None for part in parts.values()]
+
+
+def _memory_one(given: Given, progress: Callable[[float], None]) -> Any:
+    from arena.tournaments.evolution.open_ended import evolve_memory_one
+
+    settings = _some(given, "selection", "fitness", "mutation", "noise", "samples", generations="steps")
+    settings |= _some(given, "seed", "workers", "out") | {"repetitions": given.get("repetitions", _RUNS)}
+    return evolve_memory_one(_game(given), **settings, progress=progress)

@@ -1,0 +1,82 @@
+"""A simulation's shares over time, its path in the simplex, or its lattice: one frame, or the film."""
+
+import os
+from pathlib import Path
+from typing import Any
+
+import matplotlib as mpl
+import numpy as np
+from matplotlib.animation import FuncAnimation
+from matplotlib.axes import Axes
+from matplotlib.colors import to_rgba_array
+from matplotlib.figure import Figure
+from matplotlib.patches import Patch
+
+from arena.core.arguments import one_of, whole_number
+from arena.core.arrays import Array
+from arena.core.errors import InputError
+from arena.plots.phase_space import draw_path
+from arena.plots.shares import REST, colours, draw_shares
+from arena.plots.style import STYLE
+from arena.tournaments.evolution.trajectories import Simulation
+
+
+def size(result: Simulation, kind: str = "shares", frame: int = -1) -> tuple[float, float]:
+    return (7.5, 4.2) if kind == "shares" else (6.4, 5)
+
+
+def draw(result: Simulation, ax: Axes, kind: str = "shares", frame: int = -1) -> None:
+    """`kind` is "shares", "simplex" or "lattice", which shows one `frame` of the first run."""
+    if one_of(kind, "kind", ["shares", "simplex", "lattice"]) == "lattice":
+        _draw_lattice(result, ax, frame)
+        return
+    if kind == "shares":
+        draw_shares(result.shares, ax, *((result.low, result.high) if len(result.runs) > 1 else ()))
+    else:
+        draw_path(result.shares, ax)
+    ax.set_title(result.summary.replace("; ", "\n"), fontsize="medium")
+
+
+def animate(
+    result: Simulation, path: str | os.PathLike[str] | None = None, *, fps: int = 10
+) -> FuncAnimation:
+    """The film of a simulation on a lattice, saved as a GIF if `path` is given."""
+    if path is not None and Path(path).suffix.lower() != ".gif":
+        raise InputError(f"cannot save a film as {Path(path).name!r}; end the name in .gif")
+    with mpl.rc_context(STYLE):
+        figure = Figure((6.4, 5))
+        ax = figure.add_subplot()
+        palette = _draw_lattice(result, ax, -1)
+        # Laid out once, or the lattice would shift as the title changes.
+        figure.draw_without_rendering()
+        figure.set_layout_engine("none")
+
+        def show(frame: int) -> Any:
+            ax.images[0].set_data(palette[result.snapshots[frame]])
+            ax.title.set_text(f"Step {result.snapshot_steps[frame]:,}")
+
+        film = FuncAnimation(figure, show, len(result.snapshots), interval=1000 / whole_number(fps, "fps"))
+        if path is not None:
+            film.save(os.fspath(path), writer="pillow", dpi=100)
+    return film
+
+
+def _draw_lattice(result: Simulation, ax: Axes, frame: int) -> Array:
+    """Returns each strategy's colour, as bytes."""
+    if not isinstance(result, Simulation) or result.snapshots.ndim != 3:
+        raise InputError(
+            "this figure needs a simulation on a lattice; give Population a Lattice as its graph"
+        )
+    count = len(result.snapshots)
+    frame = whole_number(frame, "frame", least=-count, most=count - 1)
+    shades = colours(result.shares.mean())
+    palette: Array = np.rint(to_rgba_array(shades) * 255).astype(np.uint8)
+    ax.imshow(palette[result.snapshots[frame]], interpolation="nearest")
+    key = {
+        "others" if shade == REST else name: shade for name, shade in zip(result.names, shades, strict=True)
+    }
+    patches = [Patch(color=shade) for shade in key.values()]
+    ax.legend(patches, key.keys(), loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
+    ax.set_title(f"Step {result.snapshot_steps[frame]:,}", fontsize="medium")
+    ax.set_axis_off()
+    return palette

@@ -1,0 +1,5 @@
+"""Populations of strategies: who takes over. `Population` is the way in."""
+
+import lazy_loader
+
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

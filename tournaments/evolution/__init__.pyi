@@ -1,0 +1,14 @@
+from .chains import Fixation as Fixation
+from .invading import Invasions as Invasions
+from .networks import Lattice as Lattice
+from .open_ended import MemoryOneEvolution as MemoryOneEvolution
+from .open_ended import evolve_memory_one as evolve_memory_one
+from .population import Population as Population
+from .ratings import AlphaRank as AlphaRank
+from .ratings import NashAverage as NashAverage
+from .resting import RestPoint as RestPoint
+from .resting import RestPoints as RestPoints
+from .simulating import FixationEstimate as FixationEstimate
+from .stability import StableStrategies as StableStrategies
+from .trajectories import Simulation as Simulation
+from .trajectories import Trajectory as Trajectory

@@ -1,0 +1,85 @@
+"""A population on a graph, made ready for the compiled steps."""
+
+import numpy as np
+
+from arena.core.arrays import Array, Floats, Ints
+from arena.jit.kernels import kernel
+from arena.tournaments.evolution.graph_steps import all_at_once, earn, one_at_a_time, plant
+from arena.tournaments.evolution.networks import Network, Sparse
+from arena.tournaments.evolution.runs import State
+from arena.tournaments.evolution.selection import BEST_NEIGHBOUR, BIRTH_DEATH, WRIGHT_FISHER, Selection
+from arena.tournaments.evolution.sum_tree import empty_tree
+
+_EDGES_EACH_CALL = 4_000_000
+_WIDEST_LOG_RATIO = 600
+
+
+def graph_payoffs(payoffs: Floats, selection: Selection, network: Network) -> Floats:
+    """The payoffs to work with. In a total over unlike degrees a constant does count, so it stays."""
+    return np.array(payoffs, order="C") if network.total else selection.levelled(payoffs)
+
+
+class OnGraph:
+    """The state is each node's strategy and earnings, the counts, and birth-death's tree of fitnesses."""
+
+    def __init__(self, payoffs: Floats, selection: Selection, network: Network) -> None:
+        self.size, self.strategy_count, self.rule = network.size, len(payoffs), selection.code
+        self.payoffs = graph_payoffs(payoffs, selection, network)
+        offsets, nodes, weights = _rows(network.matches)
+        self.matches = offsets, nodes, weights[:0] if (weights == 1).all() else weights
+        offsets, nodes, weights = _rows(network.candidates(self.rule))
+        alike = self.rule == BEST_NEIGHBOUR or (weights == weights[:1]).all()
+        self.candidates = offsets, nodes, weights[:0] if alike else _running_sums(offsets, weights)
+        lowest, top = selection.logs(np.array(network.payoff_range(self.payoffs)))
+        scales = network.scales
+        self.fitness = (
+            scales[:1] if (scales == scales[0]).all() else scales,
+            selection.strength,
+            selection.linear,
+            top if top - lowest < _WIDEST_LOG_RATIO else np.nan,
+        )
+        self._widest = int(np.diff(offsets).max())
+        self._kernel = all_at_once if self.rule >= WRIGHT_FISHER else one_at_a_time
+        degrees = np.diff(self.matches[0])
+        self.stride = 1 + _EDGES_EACH_CALL // int(
+            degrees.sum() if self.rule >= WRIGHT_FISHER else degrees.max()
+        )
+
+    def begin(self, counts: Ints, key: int) -> State:
+        """With the strategies scattered at random."""
+        lined_up = np.repeat(np.arange(len(counts)), counts)
+        return self.place(np.random.default_rng(key % 2**64).permutation(lined_up))
+
+    def place(self, strategies: Ints) -> State:
+        state: State = {
+            "strategies": strategies.astype(np.int16),
+            "counts": np.bincount(strategies, minlength=self.strategy_count),
+            "earned": np.empty(self.size),
+            "tree": empty_tree(self.size if self.rule == BIRTH_DEATH else 1, bool(np.isnan(self.fitness[3]))),
+        }
+        earn(self.payoffs, self.matches, state["strategies"], state["earned"])
+        self.weigh(state)
+        return state
+
+    def weigh(self, state: State) -> None:
+        """Take note of new earnings."""
+        if self.rule == BIRTH_DEATH:
+            plant(state["tree"], state["earned"], self.fitness)
+
+    def advance(self, state: State, key: int, first: int, last: int, mutation: float) -> int:
+        graph = self.payoffs, self.matches, self.candidates, self.fitness
+        population = state["strategies"], state["counts"], state["earned"], state["tree"]
+        return self._kernel(*graph, population, np.empty(self._widest), self.rule, mutation, key, first, last)
+
+
+def _rows(matrix: Sparse) -> tuple[Ints, Array, Floats]:
+    return matrix.indptr.astype(np.int64), matrix.indices.astype(np.int32), matrix.data
+
+
+@kernel
+def _running_sums(offsets: Ints, weights: Floats) -> Floats:
+    sums = weights.copy()
+    for row in range(len(offsets) - 1):
+        for edge in range(offsets[row] + 1, offsets[row + 1]):
+            sums[edge] += sums[edge - 1]
+    return sums

@@ -1,0 +1,134 @@
+"""Finite populations, simulated: thinned trajectories, and the fates of single mutants."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Protocol
+
+import numpy as np
+
+from arena.core.arrays import Ints
+from arena.core.errors import SolverError
+from arena.tournaments.estimates import CONFIDENCE
+from arena.tournaments.evolution.runs import State, run_key
+from arena.tournaments.evolution.trajectories import margins
+from arena.tournaments.runner import Progress
+
+_SAMPLES_EACH_STRIDE = 1000
+
+
+class Process(Protocol):
+    """A finite population's rule. `stride` steps take a small part of a second."""
+
+    size: int
+    stride: int
+
+    def begin(self, counts: Ints, key: int) -> State: ...
+
+    def advance(self, state: State, key: int, first: int, last: int, mutation: float) -> int:
+        """Take the steps from `first` to `last`. Stop early, and say where, once nothing can change."""
+
+
+@dataclass(frozen=True)
+class Sampling:
+    """The job of one trajectory. `frames` are the samples at which the first run's nodes are kept."""
+
+    process: Process
+    start: Callable[[int], State]
+    seed: int
+    mutation: float
+    times: Ints
+    frames: Ints
+
+    @property
+    def steps(self) -> int:
+        return int(self.times[-1])
+
+    def begin(self, repetition: int) -> State:
+        state = self.start(run_key(self.seed, repetition))
+        frames = len(self.frames) * (repetition == 0)
+        state["step"] = np.array(0)
+        state["samples"] = np.zeros((len(self.times), len(state["counts"])), np.int64)
+        state["snapshots"] = np.zeros((frames, self.process.size if frames else 0), np.int16)
+        self._record(state, 0)
+        return state
+
+    def advance(self, repetition: int, state: State) -> None:
+        key, step = run_key(self.seed, repetition), int(state["step"])
+        sample, end = int(self.times.searchsorted(step, side="right")), step + self.process.stride
+        settled = False
+        for target in self.times[sample : sample + _SAMPLES_EACH_STRIDE].tolist():
+            last = min(target, end)
+            settled = settled or self.process.advance(state, key, step, last, self.mutation) < last
+            step = target if settled else last
+            if step == target:
+                self._record(state, sample)
+                sample += 1
+            if step == end and not settled:
+                break
+        state["step"] = np.array(step)
+        if step == self.steps:
+            for name in state.keys() - {"step", "samples", "snapshots"}:
+                del state[name]
+
+    def _record(self, state: State, sample: int) -> None:
+        state["samples"][sample] = state["counts"]
+        if len(state["snapshots"]) and self.frames[frame := self.frames.searchsorted(sample)] == sample:
+            state["snapshots"][frame] = state["strategies"]
+
+
+@dataclass(frozen=True)
+class FixationEstimate:
+    """The share of `repetitions` in which one mutant took over, with Wilson's 95% interval.
+
+    `time` is the mean number of steps in those that it did, give or take `time_margin`.
+    """
+
+    probability: float
+    low: float
+    high: float
+    time: float
+    time_margin: float
+    repetitions: int
+    seed: int
+    method: str = "simulation"
+
+    def __str__(self) -> str:
+        wait = f" It took {self.time:.4g} steps on average." if self.probability else ""
+        return (
+            f"The mutant took over in {self.probability:.4g} of {self.repetitions:,} trials "
+            f"(95% interval {self.low:.4g} to {self.high:.4g}, seed {self.seed}).{wait}"
+        )
+
+
+def estimate_fixation(
+    process: Process,
+    counts: Ints,
+    mutant: int,
+    repetitions: int,
+    steps: int,
+    seed: int,
+    progress: Progress | None,
+) -> FixationEstimate:
+    times = []
+    for repetition in range(repetitions):
+        key, step = run_key(seed, repetition), 0
+        state = process.begin(counts, key)
+        while 0 < state["counts"][mutant] < process.size:
+            if step == steps:
+                raise SolverError(
+                    f"the mutant had neither taken over nor died out after {steps:,} steps, so the two may "
+                    "coexist; raise steps, or lower the selection"
+                )
+            step = process.advance(state, key, step, min(steps, step + process.stride), 0.0)
+        if state["counts"][mutant]:
+            times.append(float(step))
+        if progress:
+            progress((repetition + 1) / repetitions)
+    won, z = len(times), NormalDist().inv_cdf((1 + CONFIDENCE) / 2)
+    reach = z * (won * (1 - won / repetitions) + z * z / 4) ** 0.5
+    low, high = np.clip((won + z * z / 2 + np.array([-reach, reach])) / (repetitions + z * z), 0, 1).tolist()
+    waits = np.array(times or [np.nan])
+    return FixationEstimate(
+        won / repetitions, low, high, float(waits.mean()), float(margins(waits)), repetitions, seed
+    )

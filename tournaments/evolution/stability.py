@@ -1,0 +1,136 @@
+"""Evolutionarily stable strategies, by Haigh's and Bomze's tests on the payoff matrix."""
+
+import itertools
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from arena.core.arrays import Floats, Ints
+from arena.core.errors import SolverError
+from arena.tournaments.evolution.payoffs import PayoffTable
+
+# Payoffs are scaled to a range of 1, and closer than this they count as equal.
+TIE = 1e-10
+MAX_SUPPORTS = 200_000
+_MOST_TIES = 16
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class StableStrategies:
+    """All evolutionarily stable strategies, pure and mixed: `shares` is [stable strategy, strategy].
+
+    With two populations they are the strict equilibria (Selten 1980).
+    """
+
+    shares: pd.DataFrame
+    method: str = f"enumeration of supports; payoffs within {TIE:g} of their range count as equal"
+
+    def __len__(self) -> int:
+        return len(self.shares)
+
+    def __repr__(self) -> str:
+        if self.shares.empty:
+            return "No strategy or mix is evolutionarily stable."
+        return "\n".join(
+            ["Evolutionarily stable:", *(f"  {spell_shares(row)}" for _, row in self.shares.iterrows())]
+        )
+
+
+def spell_shares(shares: "pd.Series[float]") -> str:
+    if shares.index.nlevels > 1:
+        return " against ".join(
+            spell_shares(part.droplevel(0)) for _, part in shares.groupby(level=0, sort=False)
+        )
+    used = shares[shares > 0]
+    return (
+        str(used.index[0])
+        if len(used) == 1
+        else " + ".join(f"{share:.4g} {name}" for name, share in used.items())
+    )
+
+
+def stable_strategies(payoffs: PayoffTable) -> StableStrategies:
+    tables, _ = payoffs.standardised("evolutionary stability")
+    found = _strict_equilibria(*tables) if len(tables) == 2 else _stable_mixes(tables[0])
+    return StableStrategies(
+        pd.DataFrame(np.reshape(found, (-1, len(payoffs.labels))), columns=payoffs.labels)
+    )
+
+
+def _strict_equilibria(first: Floats, second: Floats) -> list[Floats]:
+    best = [table >= table.max(axis=0) - TIE for table in (first, second)]
+    rows, columns = (replies & (replies.sum(axis=0) == 1) for replies in best)
+    return [
+        np.r_[np.arange(len(first)) == row, np.arange(len(second)) == column].astype(np.float64)
+        for row, column in np.argwhere(rows & columns.T)
+    ]
+
+
+def _stable_mixes(table: Floats) -> list[Floats]:
+    """The payoff must curve down along a stable mix's support, and so along every part of it."""
+    count, found, tried = len(table), [], 0
+    # A strategy with a copy is never stable, alone or in a mix, since the copy can drift in.
+    _, kinds, copies = np.unique(np.hstack([table, table.T]), axis=0, return_inverse=True, return_counts=True)
+    usable = copies[kinds.ravel()] == 1
+    supports, curved = np.flatnonzero(usable)[:, None], table + table.T
+    compatible = (curved.diagonal()[:, None] + curved.diagonal() - 2 * curved < -TIE) & usable
+    while len(supports):
+        found += [mix for mix in _equilibria(table, supports) if _resists_ties(table, mix)]
+        later = compatible[supports].all(axis=1) & (np.arange(count) > supports[:, -1:])
+        parents, added = np.nonzero(later)
+        if (tried := tried + len(added)) > MAX_SUPPORTS:
+            raise SolverError(
+                f"over {MAX_SUPPORTS:,} sets of strategies could mix stably; enter fewer strategies"
+            )
+        supports = np.column_stack([supports[parents], added])
+        supports = supports[np.linalg.eigvalsh(_along(curved, supports))[:, -1] < -TIE]
+    return found
+
+
+def _along(curved: Floats, supports: Ints) -> Floats:
+    """The quadratic form in the directions from the first strategy of each support to its others."""
+    block = curved[supports[:, :, None], supports[:, None]]
+    return block[:, 1:, 1:] - block[:, :1, 1:] - block[:, 1:, :1] + block[:, :1, :1]
+
+
+def _equilibria(table: Floats, supports: Ints) -> Floats:
+    size = supports.shape[1]
+    systems = np.ones((len(supports), size, size))
+    block = table[supports[:, :, None], supports[:, None]]
+    systems[:, 1:] = block[:, 1:] - block[:, :1]
+    weights = np.linalg.solve(systems, np.eye(size)[0])
+    inside = (weights > TIE).all(axis=1)
+    mixes = np.zeros((inside.sum(), len(table)))
+    np.put_along_axis(mixes, supports[inside], weights[inside], axis=1)
+    earned = mixes @ table.T
+    unbeaten: Floats = mixes[earned.max(axis=1) <= (earned * mixes).sum(axis=1) + TIE]
+    return unbeaten
+
+
+def _resists_ties(table: Floats, mix: Floats) -> bool:
+    """Whether every mutant that does as well against the mix does worse against itself than the mix does."""
+    earned, support = table @ mix, np.flatnonzero(mix)
+    tied = np.flatnonzero((earned >= earned @ mix - TIE) & (mix == 0))
+    form, free = -_along(table + table.T, np.r_[support, tied][None])[0], len(support) - 1
+    side = form[:free, free:]
+    return _is_strictly_copositive(form[free:, free:] - side.T @ np.linalg.solve(form[:free, :free], side))
+
+
+def _is_strictly_copositive(form: Floats) -> bool:
+    """Kaplan (2000): no principal submatrix has a positive eigenvector whose eigenvalue is 0 or less."""
+    if (form.diagonal() <= TIE).any():
+        return False
+    doubtful = np.flatnonzero((form < 0).any(axis=1))
+    if len(doubtful) == 0 or np.linalg.eigvalsh(form)[0] > TIE:
+        return True
+    if len(doubtful) > _MOST_TIES:
+        raise SolverError(
+            f"{len(doubtful)} strategies tie with an equilibrium, and the limit is {_MOST_TIES}; enter fewer"
+        )
+    for size in range(2, len(doubtful) + 1):
+        parts = np.array(list(itertools.combinations(doubtful, size)))
+        values, vectors = np.linalg.eigh(form[parts[:, :, None], parts[:, None]])
+        if ((values <= TIE) & ((vectors > 0).all(axis=1) | (vectors < 0).all(axis=1))).any():
+            return False
+    return True
