@@ -1,3 +1,17 @@
+from .evolution.chains import Fixation as Fixation
+from .evolution.invading import Invasions as Invasions
+from .evolution.networks import Lattice as Lattice
+from .evolution.open_ended import MemoryOneEvolution as MemoryOneEvolution
+from .evolution.open_ended import evolve_memory_one as evolve_memory_one
+from .evolution.population import Population as Population
+from .evolution.ratings import AlphaRank as AlphaRank
+from .evolution.ratings import NashAverage as NashAverage
+from .evolution.resting import RestPoint as RestPoint
+from .evolution.resting import RestPoints as RestPoints
+from .evolution.simulating import FixationEstimate as FixationEstimate
+from .evolution.stability import StableStrategies as StableStrategies
+from .evolution.trajectories import Simulation as Simulation
+from .evolution.trajectories import Trajectory as Trajectory
 from .result import TournamentResult as TournamentResult
 from .specs.reading import read_spec as read_spec
 from .specs.writing import spec_text as spec_text
