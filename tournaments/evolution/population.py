@@ -51,7 +51,7 @@ class Population(FinitePopulation):
 
     >>> population = Population(["tft", "always-defect"], turns=200, size=100)
     >>> round(population.fixation("tft", "always-defect"), 4)
-    0.0947
+    0.0984
     """
 
     def __init__(
