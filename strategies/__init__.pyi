@@ -1,3 +1,10 @@
+from .automata import from_steps as from_steps
+from .automata import from_window as from_window
+from .axelrod_adapters.exporting import to_axelrod as to_axelrod
+from .axelrod_adapters.importing import from_axelrod as from_axelrod
+from .combinators import forgiving as forgiving
+from .combinators import opening as opening
+from .combinators import trembling as trembling
 from .constructors import cycle as cycle
 from .constructors import memory_n as memory_n
 from .constructors import memory_one as memory_one
@@ -10,5 +17,10 @@ from .forms import fingerprint as fingerprint
 from .forms import get as get
 from .forms import register as register
 from .forms import register_adapter as register_adapter
+from .rosters import filtered as filtered
+from .rosters import roster as roster
+from .rosters import roster_names as roster_names
+from .teams import mixture as mixture
+from .teams import team as team
 from .zero_determinant_players import equaliser as equaliser
 from .zero_determinant_players import zero_determinant as zero_determinant

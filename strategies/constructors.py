@@ -67,12 +67,17 @@ def memory_n(chances: Any, first: Number | Sequence[Number] = 1, name: str | Non
 
 def cycle(moves: str, name: str | None = None) -> Machine:
     """Repeat moves such as "CCD", whatever happens."""
-    letters = str(moves).upper()
-    if not letters or set(letters) - {"C", "D"}:
-        raise InputError(f'the cycle is {moves!r}; give the letters C and D, as in "CCD"')
-    following = (np.arange(len(letters)) + 1) % len(letters)
-    cooperation = [letter == "C" for letter in letters]
-    return role_machine(cooperation, following.reshape(-1, 1, 1), name or f"cycle(moves={letters})")
+    word = letters(moves, "the cycle")
+    following = (np.arange(len(word)) + 1) % len(word)
+    cooperation = [letter == "C" for letter in word]
+    return role_machine(cooperation, following.reshape(-1, 1, 1), name or f"cycle(moves={word})")
+
+
+def letters(moves: object, what: str) -> str:
+    word = str(moves).upper()
+    if not word or set(word) - {"C", "D"}:
+        raise InputError(f'{what} is {moves!r}; give the letters C and D, as in "CCD"')
+    return word
 
 
 def dilemma_payoffs(game: StochasticGame, seat: int) -> tuple[Any, Any]:

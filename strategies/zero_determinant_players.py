@@ -1,5 +1,7 @@
 """Zero-determinant players, who force a line on the two long-run payoffs (Press and Dyson 2012)."""
 
+import contextlib
+
 import numpy as np
 
 from arena.core.arguments import probability
@@ -51,6 +53,25 @@ def equaliser(
         lambda game, seat: _enforcing(level - _stage_payoffs(game, seat)[1], phi, first),
         name or spell_call("equaliser", {"payoff": payoff}),
     )
+
+
+def linear_relation(slope: float, level: float, phi: float, relative: bool = False) -> Tailored:
+    """Forces theirs - level = slope * (mine - level), in the terms of Hilbe, Nowak and Traulsen (2013).
+
+    `level` and `phi` are for the payoffs 3, 0, 5, 1. Where they are impossible, and always if `relative`,
+    the level keeps its place between P and R; an impossible `phi` becomes half its largest value.
+    """
+
+    def build(game: StochasticGame, seat: int) -> Machine:
+        mine, theirs = _stage_payoffs(game, seat)
+        share = (level - 1) / 2
+        own, other = (side - (side[3] * (1 - share) + side[0] * share) for side in (mine, theirs))
+        line = slope * own - other
+        with contextlib.suppress(InputError):
+            return _enforcing(line if relative else slope * (mine - level) - (theirs - level), phi, 1)
+        return _enforcing(line, None, 1)
+
+    return Tailored(build)
 
 
 def _stage_payoffs(game: StochasticGame, seat: int) -> tuple[Floats, Floats]:

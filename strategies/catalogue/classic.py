@@ -21,7 +21,12 @@ def tit_for_tat() -> Machine:
     return role_machine([1, 0], _COPY)
 
 
-@register("grim", aliases=["grim-trigger", "grudger", "grim-opp"], family="classic", source="Friedman 1971")
+@register(
+    "grim",
+    aliases=["grim-trigger", "grudger", "grim-opp", "friedman", "spiteful"],
+    family="classic",
+    source="Friedman 1971",
+)
 def grim() -> Machine:
     """Cooperates until the opponent defects, then punishes for ever."""
     return role_machine([1, 0], [[[0, 1]], [[1, 1]]])
@@ -34,7 +39,10 @@ def grim_any() -> Machine:
 
 
 @register(
-    "pavlov", aliases=["win-stay-lose-shift", "wsls"], family="classic", source="Nowak and Sigmund 1993"
+    "pavlov",
+    aliases=["win-stay-lose-shift", "wsls", "appeaser"],
+    family="classic",
+    source="Nowak and Sigmund 1993",
 )
 def pavlov() -> Machine:
     """Cooperates at first, and whenever the last two moves, as executed, agreed."""
@@ -47,25 +55,30 @@ def pavlov_machine() -> Machine:
     return role_machine([1, 0], [[[0, 1]], [[1, 0]]])
 
 
-@register("always-cooperate", aliases=["allc", "cooperator"], family="classic")
+@register("always-cooperate", aliases=["allc", "cooperator"], family="classic", source="Axelrod 1984")
 def always_cooperate() -> Machine:
     """Cooperates on every turn."""
     return cycle("C")
 
 
-@register("always-defect", aliases=["alld", "defector"], family="classic")
+@register("always-defect", aliases=["alld", "defector"], family="classic", source="Axelrod 1984")
 def always_defect() -> Machine:
     """Defects on every turn."""
     return cycle("D")
 
 
-@register("alternator", family="classic")
+@register("alternator", family="classic", source="Axelrod 1984")
 def alternator() -> Machine:
     """Cooperates, then plays the opposite of its own last move, as executed."""
     return role_machine([1, 0], [[[1], [0]]] * 2)
 
 
-@register("suspicious-tft", aliases=["suspicious-tit-for-tat", "stft"], family="classic")
+@register(
+    "suspicious-tft",
+    aliases=["suspicious-tit-for-tat", "stft", "mistrust"],
+    family="classic",
+    source="Boyd and Lorberbaum 1987",
+)
 def suspicious_tit_for_tat() -> Machine:
     """Defects, then copies the opponent's last move."""
     return role_machine([1, 0], _COPY, start=1)
@@ -100,7 +113,7 @@ def generous_tit_for_tat(p: Number | None = None) -> Strategy:
     return Tailored(build)
 
 
-@register("random", family="classic")
+@register("random", family="classic", source="Axelrod 1980")
 def random(p: Number | None = None) -> Strategy:
     """Picks uniformly among the legal actions of any game; or, given p, cooperates with that chance."""
     if p is not None:
