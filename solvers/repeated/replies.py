@@ -1,0 +1,184 @@
+"""The best response to a machine, as a machine."""
+
+import itertools
+from dataclasses import dataclass, field
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from arena.core.arguments import whole_number
+from arena.core.arrays import Ints
+from arena.core.exact import Number, spell
+from arena.engine.base import Strategy
+from arena.engine.machine import Machine
+from arena.engine.registry import PlayerLike, get
+from arena.games.matrix import Game
+from arena.games.reading import GameLike, as_matrix_game
+from arena.solvers.repeated.beliefs import approximations, visible
+from arena.solvers.repeated.decisions import Problem, solve
+from arena.solvers.repeated.handling import minimise
+from arena.solvers.repeated.horizon import Horizon
+from arena.solvers.repeated.seating import Model
+from arena.solvers.repeated.sweep import Bound, Sweep, plain_bound, spell_span
+
+_WORTH_MINIMISING = 20_000
+
+
+@dataclass(frozen=True, repr=False)
+class Regime:
+    """From discount `low` to `high`, `strategy` is a best response after every history."""
+
+    low: Bound
+    high: Bound
+    strategy: Machine
+
+    def __repr__(self) -> str:
+        return f"<Regime {spell_span(self.low, self.high)}>"
+
+
+@dataclass(frozen=True, repr=False, eq=False)
+class BestResponse:
+    """A machine for `seat`, and what it earns a turn.
+
+    Attributes:
+        value: what `strategy` earns; a Fraction if the answer is exact, else a float.
+        upper: no strategy earns more, give or take `error`. It is `value` if the answer is `complete`.
+        hidden: whether chance has a part in the opponent's state, so that the moves do not tell it.
+        complete: whether `strategy` is proved best, and then after every history. It can be False only if `hidden`.
+    """
+
+    game: Game
+    opponent: Strategy
+    seat: int
+    horizon: Horizon
+    strategy: Machine
+    value: Fraction | float
+    upper: Fraction | float
+    hidden: bool
+    complete: bool
+    error: float
+    method: str
+    _model: Model | None = field(repr=False)
+
+    @property
+    def exact(self) -> bool:
+        return isinstance(self.value, Fraction)
+
+    @property
+    def bounds(self) -> tuple[Fraction | float, Fraction | float]:
+        return self.value, self.upper
+
+    @cached_property
+    def switches(self) -> tuple[Bound, ...]:
+        """The discounts at which the best play from the first turn changes."""
+        assert self._sweep and self._model
+        pairs = itertools.pairwise(self._sweep.pieces)
+        found = [after.low for before, after in pairs if not before.earns_as(after, [self._model.first])]
+        return tuple(at for at in (plain_bound(low, self._sweep.rounded) for low in found) if 0 < at < 1)
+
+    @cached_property
+    def regimes(self) -> tuple[Regime, ...]:
+        """A best response for every discount. It also changes where only play after a slip does."""
+        assert self._sweep and self._model
+        ends = [
+            [plain_bound(end, self._sweep.rounded) for end in (p.low, p.high)] for p in self._sweep.pieces
+        ]
+        return tuple(
+            Regime(low, high, policy_machine(self._model, piece.policy[None], self.strategy.name))
+            for (low, high), piece in zip(ends, self._sweep.pieces, strict=True)
+            if low < high
+        )
+
+    @cached_property
+    def _sweep(self) -> Sweep:
+        return Sweep.against(self._model, self.game, self.seat, self.horizon)
+
+    def __repr__(self) -> str:
+        count = self.strategy.state_count
+        machine = f"a machine of {count:,} state{'s' * (count > 1)}"
+        if self.complete:
+            earns = f"earns {spell(self.value)} a turn"
+            return f"The best response to {self.opponent.name} {self.horizon} {earns}, with {machine}."
+        return (
+            f"The state of {self.opponent.name} cannot be told from the moves. The best response {self.horizon} earns "
+            f"from {spell(self.value)} to {spell(self.upper)} a turn; {machine} earns the former."
+        )
+
+
+def best_response(
+    game: GameLike,
+    opponent: PlayerLike,
+    discount: Number = 1,
+    *,
+    seat: int = 0,
+    noise: Number = 0,
+    turns: int | None = None,
+    exact: bool | None = None,
+) -> BestResponse:
+    """The best of all strategies for `seat` against a machine in the other seat of a repeated matrix game.
+
+    Play is endless unless `turns` gives a known last round, and a discount of 1 then means the
+    long-run average. Opponents of up to 400 states are solved in rationals and larger ones in
+    sparse floats, unless `exact` says otherwise.
+
+    >>> reply = best_response("prisoners-dilemma", "tft", discount=0.5)
+    >>> reply.value, reply.switches
+    (Fraction(10, 3), (Fraction(1, 4), Fraction(2, 3)))
+    """
+    stage, other = as_matrix_game(game, players=2), get(opponent)
+    seat, horizon = whole_number(seat, "seat", least=0, most=1), Horizon.of(discount, noise, turns)
+    given, name = Model.of(other, stage, 1 - seat), f"best-response({other.name})"
+    model = visible(given, float(horizon.noise))
+    if model is None:
+        strategy, lower, upper = _bounded(stage, other, given, seat, horizon)
+        facts = (lower, max(lower, upper), True, False, 0.0, "bounds from a finite set of beliefs", None)
+        return BestResponse(stage, other, seat, horizon, strategy.renamed(name), *facts)
+    problem = Problem.against(model, stage, seat, horizon, exact)
+    best = solve(problem, horizon)
+    value, strategy = problem.plain(best.values[0, model.first]), policy_machine(model, best.policy, name)
+    method = "policy iteration" if turns is None else "backward induction"
+    return BestResponse(
+        stage, other, seat, horizon, strategy, value, value, given.hidden, True, best.error, method, model
+    )
+
+
+def policy_machine(model: Model, policy: Ints, name: str, first: int | None = None) -> Machine:
+    """The machine that tracks the state of a visible `model` and plays `policy[turn, state]`, the last row for ever."""
+    turns, count = policy.shape
+    later = np.minimum(np.arange(turns) + 1, turns - 1)[:, None, None, None] * count
+    next_state = (later + model.next_state.swapaxes(1, 2)).reshape(turns * count, model.targets.shape[2], -1)
+    play = np.eye(model.targets.shape[2])[policy.ravel()]
+    machine = Machine(play, next_state, name, start=model.first if first is None else first)
+    return minimise(machine) if turns * count <= _WORTH_MINIMISING else machine
+
+
+def _bounded(
+    game: Game, opponent: Strategy, model: Model, seat: int, horizon: Horizon
+) -> tuple[Machine, float, float]:
+    """The best of a few machines that track beliefs, what it truly earns, and what being told more would earn."""
+    from arena.solvers.repeated.expected import exact_payoffs
+
+    tracker, informed = approximations(model, float(horizon.noise))
+    near, told = (
+        solve(Problem.against(each, game, seat, horizon, False), horizon) for each in (tracker, informed)
+    )
+    candidates = [
+        policy_machine(tracker, found.policy, "reply") for found in [near] + [told] * (informed is not model)
+    ]
+    candidates += [Machine([action], [[[0]]]) for action in np.eye(game.shape[seat])]
+    earned = [
+        exact_payoffs(
+            game,
+            *(machine, opponent)[:: -1 if seat else 1],
+            turns=horizon.turns,
+            discount=horizon.discount,
+            noise=horizon.noise,
+        ).payoffs[seat]
+        for machine in candidates
+    ]
+    return (
+        candidates[int(np.argmax(earned))],
+        max(earned),
+        float(informed.start @ told.values[0] + told.error),
+    )
