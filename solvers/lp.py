@@ -74,12 +74,16 @@ def _solve_whole(costs: list[int], rows: list[list[int]]) -> tuple[_Scaled, _Sca
     tableau = Tableau.at_origin(rows)
     tableau.rows.append([-cost for cost in costs] + [0])
     if size * len(rows) > TINY_ENTRIES:
+        import flint
+
         table = np.array(tableau.rows, dtype=object)
         rounded = (table / np.maximum(np.abs(table).max(axis=1, keepdims=True), 1)).astype(np.float64)
         found = _highs(-rounded[-1, :-1], rounded[:-1, :-1], rounded[:-1, -1])
         if not found.status:
             if proved := _certify(table, found):
                 return proved
+            # Entries grow to thousands of digits, where FLINT's integers are many times faster.
+            tableau.rows = flint.fmpz_mat(tableau.rows).tolist()
             tight = np.lexsort((found.slack, found.ineqlin.marginals))
             leaving = size + tight[found.slack[tight] < _TIGHT]
             tableau.exchange(np.flatnonzero(found.x > 0).tolist(), leaving.tolist())
@@ -89,8 +93,9 @@ def _solve_whole(costs: list[int], rows: list[list[int]]) -> tuple[_Scaled, _Sca
         raise SolverError("a linear program is unbounded")
     duals = [0] * (size + len(rows))
     for label, price in zip(tableau.nonbasic, tableau.rows[-1], strict=False):
-        duals[label] = price
-    return (tableau.values(size), tableau.scale), (duals[size:], tableau.scale)
+        duals[label] = int(price)
+    scale = int(tableau.scale)
+    return (list(map(int, tableau.values(size))), scale), (duals[size:], scale)
 
 
 def _certify(table: Array, found: Any) -> tuple[_Scaled, _Scaled] | None:

@@ -9,6 +9,7 @@ import numpy as np
 
 from arena.core.arrays import Floats, Ints
 from arena.jit.kernels import helper
+from arena.solvers.lanes import WIDTH, load, store
 
 # These suit entries scaled to about 1.
 LEAST_GAIN = 1e-12
@@ -19,16 +20,18 @@ _TIE = 1e-14
 @helper
 def pivot(tableau: Floats, labels: Ints, rows: int, columns: int, row: int, column: int) -> None:
     """Exchange the basic variable of `row` for the nonbasic variable of `column`."""
-    # Unsigned indices spare numba its test for negative ones, which would block vectorising.
+    # Unsigned indices spare numba its test for negative ones.
     r, s = np.uint64(row), np.uint64(column)
-    inverse = 1.0 / tableau[r, s]
+    inverse, whole = 1.0 / tableau[r, s], (columns + 1) // WIDTH * WIDTH
     for j in range(columns + 1):
         tableau[r, j] *= inverse
     for i in range(rows + 1):
         factor = tableau[i, s]
         if i != row and factor != 0.0:
-            for j in range(columns + 1):
-                tableau[i, j] -= factor * tableau[r, j]
+            for j in range(0, whole, WIDTH):
+                store(tableau, (i, j), load(tableau, (i, j)) - factor * load(tableau, (r, j)))
+            for k in range(np.uint64(whole), np.uint64(columns + 1)):
+                tableau[i, k] -= factor * tableau[r, k]
             tableau[i, s] = -factor * inverse
     tableau[r, s] = inverse
     labels[column], labels[columns + row] = labels[columns + row], labels[column]
@@ -99,9 +102,13 @@ def _steepest_column(tableau: Floats, rows: int, columns: int) -> int:
     for j in range(columns):
         tableau[lengths, j] = 1.0
     if min(rows, columns) > 12:
+        whole = columns // WIDTH * WIDTH
         for i in range(rows):
-            for j in range(columns):
-                tableau[lengths, j] += tableau[i, j] * tableau[i, j]
+            for j in range(0, whole, WIDTH):
+                entries = load(tableau, (i, j))
+                store(tableau, (lengths, j), load(tableau, (lengths, j)) + entries * entries)
+            for k in range(np.uint64(whole), np.uint64(columns)):
+                tableau[lengths, k] += tableau[i, k] * tableau[i, k]
     best, steepest = -1, 0.0
     for j in range(columns):
         cost = tableau[costs, j]

@@ -105,7 +105,9 @@ class Tableau:
         """Pivot until no variable is negative, by the dual simplex method. False if that cannot be."""
         count = len(self.basic)
         costs = self.rows[-1] if len(self.rows) > count else [1] * (len(self.nonbasic) + 1)
-        self.rows.append([max(cost, 0) for cost in costs])
+        # These costs only steer. They are made non-negative, and jogged apart so that pivots make progress.
+        jog = max(map(abs, costs)) // 10**9 + 1
+        self.rows.append([max(cost, 0) + jog * (1000 + column**3 % 997) for column, cost in enumerate(costs)])
         stalled = False
         while short := [row for row in range(count) if self.rows[row][-1] < 0]:
             # Bland's rule, which cannot cycle, takes over while there is no progress.

@@ -8,9 +8,10 @@ import numpy as np
 from arena.core.arguments import float_array
 from arena.core.arrays import Floats, frozen
 from arena.core.errors import GameError
-from arena.jit.kernels import kernel
+from arena.solvers.matrix.lockstep import solve_each
 from arena.solvers.matrix.zero_sum import solve_matrix
-from arena.solvers.stage import zero_sum_stage, zero_sum_workspace
+
+_LOCKSTEP_UP_TO = 2500
 
 
 @dataclass(frozen=True, eq=False)
@@ -33,28 +34,25 @@ def minimax_batch(matrices: Any) -> MinimaxBatch:
     >>> minimax_batch([[[1, -1], [-1, 1]], [[2, 3], [0, 1]]]).values.round(12) + 0
     array([0., 2.])
     """
-    payoffs = float_array(matrices, "matrices")
+    # A copy would take as long as the work.
+    ready = isinstance(matrices, np.ndarray) and matrices.dtype == np.float64 and np.isfinite(matrices).all()
+    payoffs = np.require(matrices, requirements="CW") if ready else float_array(matrices, "matrices")
     if payoffs.ndim != 3 or 0 in payoffs.shape[1:]:
         raise GameError(f"matrices has shape {payoffs.shape}; give an array indexed [game, row, column]")
     count, rows, columns = payoffs.shape
-    values, gaps = np.empty(count), np.empty(count)
+    values, gaps = np.zeros(count), np.full(count, np.inf)
     row_mixes, column_mixes = np.empty((count, rows)), np.empty((count, columns))
-    _solve_each(payoffs, values, gaps, row_mixes, column_mixes)
-    for index in np.flatnonzero(~(gaps <= 1e-9 * np.abs(values))):
-        if not gaps[index] <= 1e-12 * np.median(np.abs(payoffs[index])):
-            saddle = solve_matrix(payoffs[index])
-            values[index], gaps[index] = saddle.value, 0.0
-            row_mixes[index], column_mixes[index] = saddle.row_mix, saddle.column_mix
+    if rows * columns <= _LOCKSTEP_UP_TO:
+        solve_each(payoffs, values, gaps, row_mixes, column_mixes)
+    doubtful = np.flatnonzero(~(gaps <= 1e-10 * np.abs(values)))
+    # A value near 0 is judged against a typical payoff, which one huge penalty does not inflate.
+    sizes = np.sort(np.abs(payoffs[doubtful]).reshape(len(doubtful), rows * columns))
+    typical = sizes[
+        np.arange(len(doubtful)),
+        np.minimum(((sizes == 0).sum(axis=1) + rows * columns) // 2, rows * columns - 1),
+    ]
+    for index in doubtful[~(gaps[doubtful] <= 1e-12 * typical)]:
+        saddle = solve_matrix(payoffs[index], exact=False)
+        values[index], gaps[index] = saddle.value, saddle.gap
+        row_mixes[index], column_mixes[index] = saddle.row_mix, saddle.column_mix
     return MinimaxBatch(frozen(values), (frozen(row_mixes), frozen(column_mixes)), frozen(gaps))
-
-
-@kernel
-def _solve_each(
-    payoffs: Floats, values: Floats, gaps: Floats, row_mixes: Floats, column_mixes: Floats
-) -> None:
-    count, rows, columns = payoffs.shape
-    tableau, labels = zero_sum_workspace(rows, columns)
-    for k in range(count):
-        values[k], gaps[k] = zero_sum_stage(
-            payoffs[k], rows, columns, tableau, labels, row_mixes[k], column_mixes[k]
-        )

@@ -4,13 +4,15 @@ A decision is taken only where the bounds prove it. They can prove a tie too: ev
 2x2 minor, is a whole multiple of the grain, 1 / |determinant of the basis|, so one that is surely
 smaller than that is zero. Bounds are doubled before use, which covers the rounding in computing them.
 
-Tableaus are laid out as in `arena.solvers.simplex`, without an objective, and stacked in levels.
+Tableaus are laid out as in `arena.solvers.simplex`, without an objective, padded with zeros to
+whole lanes, and stacked in levels.
 """
 
 import numpy as np
 
 from arena.core.arrays import Floats, Ints
 from arena.jit.kernels import helper
+from arena.solvers.lanes import WIDTH, count_from, if_equal, if_less, load, repeat, store
 
 DOUBT = -2
 ROUNDOFF = 2.0**-53
@@ -38,29 +40,31 @@ def bounded_pivot(
 ) -> None:
     """Write the tableau at level `source`, pivoted on an entry that is surely not zero, to level `target`."""
     old, new, r, s = np.uint64(source), np.uint64(target), np.uint64(row), np.uint64(column)
-    rows, width = values.shape[1], values.shape[2]
+    rows = values.shape[1]
+    columns = labels.shape[1] - rows
     size, slip = abs(values[old, r, s]), 2 * errors[old, r, s]
     inverse = 1.0 / values[old, r, s]
     relative = errors[old, r, s] / (size - slip) + 4 * ROUNDOFF
     stretch = abs(inverse) * (1 + relative)
-    for j in range(width):
-        values[new, r, j] = values[old, r, j] * inverse
-        errors[new, r, j] = errors[old, r, j] * stretch + abs(values[new, r, j]) * relative + _UNDERFLOW
-    values[new, r, s], errors[new, r, s] = inverse, abs(inverse) * relative + _UNDERFLOW
-    for i in range(rows):
-        if i != row:
-            factor, blur = values[old, i, s], errors[old, i, s]
-            reach = abs(factor) + blur
-            for j in range(width):
-                lead = values[new, r, j]
-                value = values[old, i, j] - factor * lead
-                inherited = errors[old, i, j] + reach * errors[new, r, j] + blur * abs(lead)
-                values[new, i, j], errors[new, i, j] = value, inherited + ROUNDOFF * abs(value) + _UNDERFLOW
-            values[new, i, s] = -factor * inverse
-            errors[new, i, s] = reach * errors[new, r, s] + blur * abs(inverse) + _UNDERFLOW
+    for j in range(0, columns + 1, WIDTH):
+        # The pivot's column takes over that of the leaving variable: exactly 1 in its row, and 0 elsewhere.
+        keep = if_equal(count_from(j), column, 0.0, 1.0)
+        lead = (load(values, (old, r, j)) * keep + (1.0 - keep)) * inverse
+        lead_error = load(errors, (old, r, j)) * keep * stretch + abs(lead) * relative + _UNDERFLOW
+        reach = abs(lead) + lead_error
+        for i in range(rows):
+            factor = repeat(values[old, i, s])
+            value = load(values, (old, i, j)) * keep - factor * lead
+            inherited = (
+                load(errors, (old, i, j)) * keep + abs(factor) * lead_error + errors[old, i, s] * reach
+            )
+            store(values, (new, i, j), value)
+            store(errors, (new, i, j), inherited + (ROUNDOFF * abs(value) + _UNDERFLOW))
+        store(values, (new, r, j), lead)
+        store(errors, (new, r, j), lead_error)
     for place in range(labels.shape[1]):
         labels[new, place] = labels[old, place]
-    labels[new, column], labels[new, width - 1 + row] = labels[old, width - 1 + row], labels[old, column]
+    labels[new, column], labels[new, columns + row] = labels[old, columns + row], labels[old, column]
     grain = grains[old] / (size + slip)
     grains[new] = grain if grain > _UNDERFLOW else 0.0
 
@@ -70,25 +74,28 @@ def blocking_rows(
     values: Floats, errors: Floats, labels: Ints, grain: float, level: int, blockers: Ints, scratch: Floats
 ) -> bool:
     """Write `Tableau.blocking_row` of each column to `blockers[level]`. False if any is in doubt."""
-    at = np.uint64(level)
-    rows, columns = values.shape[1], values.shape[2] - 1
+    at, rows = np.uint64(level), values.shape[1]
+    columns = labels.shape[1] - rows
     last = np.uint64(columns)
-    # An upper bound on each step comes first. A column is settled if only one row could block within it.
-    for j in range(columns):
-        scratch[0, j] = scratch[1, j] = 0.0
     for i in range(rows):
-        speed = 1.0 / (abs(values[at, i, last]) + 8 * errors[at, i, last] + _UNDERFLOW)
-        for j in range(columns):
-            rate = (values[at, i, j] - 8 * errors[at, i, j]) * speed
-            scratch[0, j] = rate if rate > scratch[0, j] else scratch[0, j]
-    for i in range(rows):
-        room, mark = values[at, i, last] - 8 * errors[at, i, last], 64.0 + i
-        for j in range(columns):
-            clear = values[at, i, j] + 8 * errors[at, i, j] < room * scratch[0, j]
-            scratch[1, j] += 0.0 if clear else mark
+        scratch[1, i] = 1.0 / (abs(values[at, i, last]) + 8 * errors[at, i, last] + _UNDERFLOW)
+        scratch[2, i] = values[at, i, last] - 8 * errors[at, i, last]
+    # A column is settled if only one row could block within an upper bound on its step, 1 / `fastest`.
+    # Each such row adds a mark, so that the sum tells both how many there are and which.
+    for j in range(0, columns, WIDTH):
+        fastest = marks = repeat(0.0)
+        for i in range(rows):
+            rate = (load(values, (at, i, j)) - 8.0 * load(errors, (at, i, j))) * scratch[1, i]
+            fastest = if_less(fastest, rate, rate, fastest)
+        mark = repeat(64.0)
+        for i in range(rows):
+            most = load(values, (at, i, j)) + 8.0 * load(errors, (at, i, j))
+            marks += if_less(most, fastest * scratch[2, i], 0.0, mark)
+            mark += 1.0
+        store(scratch, (0, j), if_less(_UNDERFLOW, fastest, if_less(fastest, np.inf, marks, 0.0), 0.0))
     for j in range(columns):
-        settled = 64 <= scratch[1, j] < 128 and _UNDERFLOW < scratch[0, j] < np.inf
-        row = int(scratch[1, j]) - 64 if settled else _contested_row(values, errors, labels, grain, level, j)
+        settled = 64 <= scratch[0, j] < 128
+        row = int(scratch[0, j]) - 64 if settled else _contested_row(values, errors, labels, grain, level, j)
         if row < 0:
             return False
         blockers[at, j] = row
@@ -99,7 +106,7 @@ def blocking_rows(
 def _contested_row(
     values: Floats, errors: Floats, labels: Ints, grain: float, level: int, column: int
 ) -> int:
-    rows, columns = values.shape[1], values.shape[2] - 1
+    rows, columns = values.shape[1], labels.shape[1] - values.shape[1]
     best = -1
     for row in range(rows):
         direction = sign(values[level, row, column], errors[level, row, column], grain)

@@ -96,10 +96,8 @@ class _ExactPaths:
 class _FloatPaths:
     def __init__(self, game: Game) -> None:
         first, second = map(unit_scaled, written(game))
-        self._origins = [
-            np.pad(1 + table, ((0, 0), (0, 1)), constant_values=1) for table in (second.T, first)
-        ]
-        self._tableaus = [np.empty(origin.shape) for origin in self._origins]
+        self._origins = [np.add(table, 1, order="C") for table in (second.T, first)]
+        self._tableaus = [np.empty((len(origin), origin.shape[1] + 1)) for origin in self._origins]
         self._shape = game.shape
 
     def follow(self, label: int, cap: float, clock: Clock) -> _Supports | None:
@@ -107,7 +105,7 @@ class _FloatPaths:
 
         rows, columns = self._shape
         for tableau, origin in zip(self._tableaus, self._origins, strict=True):
-            tableau[:] = origin
+            tableau[:, :-1], tableau[:, -1] = origin, 1
         labels = np.arange(rows + columns), (np.arange(rows + columns) + rows) % (rows + columns)
         stride = 2 * int(min(cap / 2, 10**8 // (rows * columns) + 1))
         entering, pivots, seen = label, 0, set()

@@ -108,11 +108,12 @@ def undominated(tables: Sequence[Array]) -> list[list[int]]:
         before = sum(map(len, kept))
         for player, table in enumerate(tables):
             view = own_view(table[np.ix_(*kept)], player)
-            left = np.arange(len(view))
-            for rival in np.unique(view.argmax(axis=0)):
-                suspects = left[(view[left, :8] < view[rival, :8]).all(axis=1)]
-                if len(suspects):
-                    left = np.setdiff1d(left, suspects[(view[suspects] < view[rival]).all(axis=1)])
+            rivals, left = np.unique(view.argmax(axis=0)), np.ones(len(view), dtype=bool)
+            # A few columns clear nearly every pair.
+            suspects = (view[:, :12] < view[rivals, None, :12]).all(axis=2)
+            for index in np.flatnonzero(suspects.any(axis=1)):
+                actions = np.flatnonzero(suspects[index] & left)
+                left[actions] = (view[actions] >= view[rivals[index]]).any(axis=1)
             kept[player] = kept[player][left]
         if sum(map(len, kept)) == before:
             return [actions.tolist() for actions in kept]

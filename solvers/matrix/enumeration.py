@@ -16,7 +16,7 @@ from arena.solvers.matrix.clock import Clock
 from arena.solvers.matrix.equilibrium import Equilibrium
 from arena.solvers.matrix.payoffs import Mix
 from arena.solvers.matrix.supports import spread
-from arena.solvers.rational import whole_array
+from arena.solvers.rational import Matrix, whole_array
 
 _COMPILED_LABELS = 62
 _COMPILED_PAYOFFS = 10**60
@@ -34,11 +34,12 @@ class _Mixer:
         self._numerators = numerators.tolist()
         self._actions, self._count = actions, count
         self.opposing = polytope.positive(self._numerators)
+        self._columns = list(zip(*self.opposing, strict=True))
 
     def strategies(self, used: list[int], best: list[int], clock: Clock) -> Iterator[tuple[Mix, Fraction]]:
         """The extreme mixes of `used` to which all of `best` are best responses, each with what those earn."""
         row = self._numerators[best[0]]
-        for weights in polytope.face(self.opposing, used, best, clock):
+        for weights in polytope.face(self._columns, used, best, clock):
             earned = sum([row[action] * weight for action, weight in zip(used, weights, strict=True)])
             mix = spread(weights, [self._actions[action] for action in used], self._count)
             yield mix, Fraction(earned, sum(weights) * self._denominator)
@@ -56,7 +57,7 @@ def extreme_equilibria(
     shape = tables[0].shape
     first, second = (table.take(kept[0], 0).take(kept[1], 1) for table in tables)
     mixers = [_Mixer(second.T, kept[0], shape[0]), _Mixer(first, kept[1], shape[1])]
-    order = 1 if len(kept[0]) <= len(kept[1]) else -1
+    order = _walking_order(mixers[0].opposing, mixers[1].opposing)
     walker, follower = mixers[::order]
     size, others = len(follower.opposing), len(walker.opposing)
     for vertex in _candidates(walker, follower, clock):
@@ -93,6 +94,21 @@ def _remembering(
     for item in items:
         kept.append(item)
         yield item
+
+
+def _walking_order(first: Matrix, second: Matrix) -> int:
+    """1 if the first of two polytopes is likely to have fewer vertices, else -1. Only speed depends on it."""
+    if len(first) != len(second) or len(first) < 10:
+        return 1 if len(first) >= len(second) else -1
+    return 1 if _unevenness(first) >= _unevenness(second) else -1
+
+
+def _unevenness(payoffs: Matrix) -> float:
+    """Where some actions are much better on average, fewer sets of them are best responses."""
+    top = max(map(max, payoffs))
+    table = np.array([[entry / top for entry in row] for row in payoffs])
+    table -= table.mean(axis=0)
+    return float(np.square(table.sum(axis=1)).sum() / (np.square(table).sum() or 1))
 
 
 def _candidates(walker: _Mixer, follower: _Mixer, clock: Clock) -> Iterator[int]:

@@ -95,9 +95,11 @@ def _polish(mixing: Mixing, start: Floats) -> Floats | None:
 
 def _as_equilibrium(game: Game, mixes: list[Floats]) -> Equilibrium | None:
     """In Fractions if simple ones nearby are an exact equilibrium. None if it passed only through rounding."""
-    simple = [tuple(Fraction(chance).limit_denominator(10**5) for chance in mix.tolist()) for mix in mixes]
-    if all(sum(mix) == 1 for mix in simple) and (verdict := regret(game, simple)).nash:
-        return Equilibrium(tuple(simple), verdict.payoffs)
+    for most in (12, 1000, 10**6):
+        simple = [tuple(Fraction(chance).limit_denominator(most) for chance in mix.tolist()) for mix in mixes]
+        mixed = any(0 < chance < 1 for mix in simple for chance in mix)
+        if mixed and all(sum(mix) == 1 for mix in simple) and (verdict := regret(game, simple)).nash:
+            return Equilibrium(tuple(simple), verdict.payoffs)
     verdict = regret(game, mixes)
     for gain, table in zip(verdict.gains, written(game), strict=True):
         if gain > 1e-6 * np.median(np.diff(np.unique(table)) if table.min() < table.max() else 0):

@@ -41,10 +41,10 @@ def own_view(table: Array, player: int) -> Array:
 
 def unit_scaled(table: Array) -> Floats:
     """The payoffs moved and stretched to run from 0 to 1. Fractions are moved before they are rounded."""
-    halved = table / 2
-    moved = halved - halved.min()
-    scaled: Floats = (moved / (moved.max() or 1)).astype(np.float64, order="C")
-    return scaled
+    moved = table / 2  # so that the range cannot overflow
+    moved -= moved.min()
+    moved /= moved.max() or 1
+    return np.ascontiguousarray(moved, dtype=np.float64)
 
 
 def wants_exact(exact: bool | None, game: Game, most_outcomes: int) -> bool:

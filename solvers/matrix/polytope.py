@@ -6,13 +6,14 @@ are the opponent's best responses. Labels are those of `Tableau`; a set of them 
 """
 
 import math
+import operator
 from collections.abc import Iterator, Sequence
 
 from arena.solvers.matrix.clock import Clock
 from arena.solvers.rational import Matrix, solve_system
 from arena.solvers.tableau import Tableau
 
-_FLINT_FROM = 3
+_FLINT_FROM = 5
 
 
 def positive(payoffs: Matrix) -> Matrix:
@@ -71,16 +72,22 @@ def vertices(tableau: Tableau, clock: Clock) -> Iterator[int]:
                 waiting.append(neighbour)
 
 
-def face(payoffs: Matrix, used: Sequence[int], best: Sequence[int], clock: Clock) -> Iterator[list[int]]:
+def face(
+    columns: Sequence[Sequence[int]], used: Sequence[int], best: Sequence[int], clock: Clock
+) -> Iterator[list[int]]:
     """The extreme mixes of the columns `used` against which all the rows `best` are best responses.
 
-    Each comes as a weight for every one of `used`.
+    The payoffs are given column by column. Each mix comes as a weight for every one of `used`.
     """
-    rows = [[row[column] for column in used] + [1] for row in payoffs]
     size = len(used)
-    if _FLINT_FROM <= size <= len(best) and (solved := solve_system([rows[row] for row in best])):
+    rows = list(map(list, zip(*[columns[action] for action in used], [1] * len(columns[0]), strict=True)))
+    if (
+        len(rows) >= _FLINT_FROM
+        and size <= len(best)
+        and (solved := solve_system([rows[row] for row in best]))
+    ):
         weights, scale = solved
-        if min(weights) >= 0 and all(sum(map(int.__mul__, weights, row)) <= scale for row in rows):
+        if min(weights) >= 0 and max([sum(map(operator.mul, weights, row)) for row in rows]) <= scale:
             yield weights
         return
     tableau = Tableau.at_origin(rows)

@@ -20,6 +20,7 @@ MOST_EQUILIBRIA = 1_000_000
 
 _HOPELESS = count_bases((25, 25))
 _PRUNE_FROM = 16
+_BRIEF_SECONDS = 2
 
 
 def nash(game: Any, *, seconds: float | None = None, progress: Progress | None = None) -> Equilibria:
@@ -60,14 +61,14 @@ def nash(game: Any, *, seconds: float | None = None, progress: Progress | None =
 def _plan(game: Game, clock: Clock, insist: bool) -> tuple[str, Iterator[Equilibrium], str]:
     """The name of a method, its search, and why that will not be complete, if it will not."""
     tables = written(game)
-    kept = (
-        undominated(tables) if tables[0].size > _PRUNE_FROM else [list(range(count)) for count in game.shape]
-    )
+    prune = tables[0].size > _PRUNE_FROM or game.player_count > 2
+    kept = undominated(tables) if prune else [list(range(count)) for count in game.shape]
     shape = [len(actions) for actions in kept]
     if game.player_count != 2:
         return _plan_for_many(game, kept, clock)
     if min(shape) > 8 and game.constant_sum is not None:
-        return "linear programming", _optimal_pairs(game, clock), ""
+        brief = count_bases(shape) > _HOPELESS and not insist
+        return "linear programming", _optimal_pairs(game, clock, brief), ""
     if count_bases(shape) <= _HOPELESS:
         return "vertex enumeration", extreme_equilibria(tables, kept, clock), ""
     if insist:
@@ -86,8 +87,9 @@ def _plan_for_many(game: Game, kept: list[list[int]], clock: Clock) -> tuple[str
     return "best responses, and the logit path", mixed_equilibria(game, clock), reason
 
 
-def _optimal_pairs(game: Game, clock: Clock) -> Iterator[Equilibrium]:
+def _optimal_pairs(game: Game, clock: Clock, brief: bool) -> Iterator[Equilibrium]:
     saddle = solve_matrix(written(game)[0])
+    clock = Clock(_BRIEF_SECONDS) if brief else clock
     yield from constant_sum_equilibria(written(game), (saddle.row_mix, saddle.column_mix), clock)
 
 

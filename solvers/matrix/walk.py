@@ -10,10 +10,11 @@ import numpy as np
 
 from arena.core.arrays import Floats, Ints
 from arena.jit.kernels import helper, kernel
+from arena.solvers.lanes import padded
 from arena.solvers.matrix import polytope
 from arena.solvers.matrix.bounded import DOUBT, ROUNDOFF, blocking_rows, bounded_pivot, sign
 from arena.solvers.matrix.clock import Clock, OutOfBudgetError
-from arena.solvers.matrix.screening import beaten_table, is_hopeless
+from arena.solvers.matrix.screening import find_witness, first_witnesses, has_witness, remember
 from arena.solvers.rational import Matrix
 from arena.solvers.stage import zero_sum_workspace
 
@@ -23,7 +24,7 @@ MOST_SLOTS = 2**28
 _VISITED = 1 << 62
 _STEPS = 20_000
 _DEPTH = 7
-_KNOWN, _WAITING, _REPORTED = range(3)
+_KNOWN, _WAITING, _REPORTED, _WITNESSES = range(4)
 
 
 def promising_vertices(own: Matrix, opposing: Matrix, clock: Clock) -> Iterator[int]:
@@ -31,13 +32,13 @@ def promising_vertices(own: Matrix, opposing: Matrix, clock: Clock) -> Iterator[
     tableau = polytope.at_origin(opposing)
     order = tableau.basic[:]
     origin, payoffs = np.array(tableau.rows, dtype=np.float64), np.array(own, dtype=np.float64)
-    beaten, reports = beaten_table(payoffs), np.empty((1024, 2), np.int64)
-    table, waiting, counts = _new_table(2 ** min(max(len(own) + 2, 10), 22))
+    witnesses, reports = first_witnesses(payoffs), np.empty((1024, 2), np.int64)
+    table, waiting, counts = _new_table(2 ** min(max(len(own) + 3, 10), 22))
     _admit(np.array([polytope.mask_of(order)]), table, waiting, counts)
     seen = set()
     while counts[_WAITING]:
         clock.check()
-        _explore(origin, payoffs, beaten, table, waiting, counts, reports)
+        _explore(origin, payoffs, witnesses, table, waiting, counts, reports)
         arrivals = []
         for basis, vertex in reports[: counts[_REPORTED]].tolist():
             if vertex == DOUBT:
@@ -58,7 +59,7 @@ def promising_vertices(own: Matrix, opposing: Matrix, clock: Clock) -> Iterator[
 def _new_table(slots: int) -> tuple[Ints, Ints, Ints]:
     if slots > MOST_SLOTS:
         raise OutOfBudgetError(f"the search reached its limit of {MOST_SLOTS // 2:,} bases")
-    return np.zeros(slots, np.int64), np.empty(slots // 2, np.int64), np.zeros(3, np.int64)
+    return np.zeros(slots, np.int64), np.empty(slots // 2, np.int64), np.zeros(4, np.int64)
 
 
 @helper
@@ -87,7 +88,7 @@ def _admit(entries: Ints, table: Ints, waiting: Ints, counts: Ints) -> None:
 
 @kernel
 def _explore(
-    origin: Floats, payoffs: Floats, beaten: Ints, table: Ints, waiting: Ints, counts: Ints, reports: Ints
+    origin: Floats, payoffs: Floats, witnesses: Ints, table: Ints, waiting: Ints, counts: Ints, reports: Ints
 ) -> None:
     """Visit waiting bases for a while, and report each (basis, its positive labels or `DOUBT`) of interest.
 
@@ -95,11 +96,13 @@ def _explore(
     to a small depth, since errors grow along the way.
     """
     rows, columns = origin.shape[0], origin.shape[1] - 1
-    values, errors = np.empty((_DEPTH, rows, columns + 1)), np.empty((_DEPTH, rows, columns + 1))
+    width = padded(columns + 1)
+    values, errors = np.empty((_DEPTH, rows, width)), np.empty((_DEPTH, rows, width))
     labels, grains = np.empty((_DEPTH, rows + columns), np.int64), np.empty(_DEPTH)
     blockers, slots = np.empty((_DEPTH, columns), np.int64), np.empty((_DEPTH, columns), np.int64)
-    gains, scratch = np.empty((columns, rows)), np.empty((3, rows + columns))
-    tableau, places = zero_sum_workspace(columns, rows)
+    gains, scratch = np.empty((rows, columns)), np.empty((3, rows + width))
+    unmet = np.empty(witnesses.shape[1], np.int64)
+    tableau, places = zero_sum_workspace(rows, columns)
     counts[_REPORTED] = level = 0
     for _ in range(_STEPS):
         if counts[_REPORTED] == len(reports) or 2 * (counts[_KNOWN] + columns) >= len(table):
@@ -136,10 +139,12 @@ def _explore(
                 exchanged = 1 << labels[level, j] | 1 << labels[level, columns + blockers[level, j]]
                 slots[level, j] = _enter(basis ^ exchanged, table, waiting, counts)
             level = min(level + 1, _DEPTH - 1)
-            support, replies = vertex & ((1 << columns) - 1), ~vertex >> columns & ((1 << rows) - 1)
-            if support == 0 or is_hopeless(
-                support, replies, payoffs, beaten, gains, tableau, places, scratch
-            ):
+            if vertex & (1 << columns) - 1 == 0 or has_witness(vertex, witnesses, unmet):
+                continue
+            witness = find_witness(vertex, payoffs, gains, tableau, places, scratch)
+            if witness:
+                remember(witness, witnesses, counts[_WITNESSES])
+                counts[_WITNESSES] += 1
                 continue
         reports[counts[_REPORTED], 0], reports[counts[_REPORTED], 1] = basis, vertex
         counts[_REPORTED] += 1
@@ -156,8 +161,9 @@ def _rebuild(
         count += basis >> j & 1
     level = count & 1
     for i in range(rows):
-        for j in range(columns + 1):
-            values[level, i, j], errors[level, i, j] = origin[i, j], origin[i, j] * ROUNDOFF
+        for j in range(values.shape[2]):
+            entry = origin[i, j] if j <= columns else 0.0
+            values[level, i, j], errors[level, i, j] = entry, entry * ROUNDOFF
     for place in range(rows + columns):
         labels[level, place] = place
     grains[level] = 1.0
@@ -180,7 +186,7 @@ def _rebuild(
 
 @helper
 def _positive_labels(values: Floats, errors: Floats, labels: Ints, grain: float, level: int) -> int:
-    columns = values.shape[2] - 1
+    columns = labels.shape[1] - values.shape[1]
     vertex = 0
     for i in range(values.shape[1]):
         above = sign(values[level, i, columns], errors[level, i, columns], grain)
