@@ -7,13 +7,13 @@ job. They also solve the smallest programs outright, in less time than a call to
 
 from dataclasses import dataclass
 from fractions import Fraction
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from arena.core.arrays import Array, Floats, Ints
 from arena.core.errors import SolverError
-from arena.solvers.rational import fractions, solve_system, whole
+from arena.solvers.rational import Matrix, fractions, solve_system, whole
 from arena.solvers.tableau import Tableau
 
 TINY_ENTRIES = 450
@@ -83,7 +83,7 @@ def _solve_whole(costs: list[int], rows: list[list[int]]) -> tuple[_Scaled, _Sca
             if proved := _certify(table, found):
                 return proved
             # Entries grow to thousands of digits, where FLINT's integers are many times faster.
-            tableau.rows = flint.fmpz_mat(tableau.rows).tolist()
+            tableau.rows = cast(Matrix, flint.fmpz_mat(tableau.rows).tolist())
             tight = np.lexsort((found.slack, found.ineqlin.marginals))
             leaving = size + tight[found.slack[tight] < _TIGHT]
             tableau.exchange(np.flatnonzero(found.x > 0).tolist(), leaving.tolist())

@@ -65,12 +65,13 @@ def fictitious_play(game: Any, turns: int = 10_000) -> AdaptivePlay:
 
 
 def regret_matching(
-    game: Any, turns: int = 100_000, *, coarse: bool = False, seed: int | None = None
+    game: Any, turns: int = 1_000_000, *, coarse: bool = False, seed: int | None = None
 ) -> AdaptivePlay:
     """Players switch in proportion to their regret for not having done so before (Hart and Mas-Colell 2000).
 
-    The frequencies of outcomes approach the set of correlated equilibria. With `coarse`, regrets do
-    not depend on the action last played; that is faster, and approaches the coarse equilibria.
+    The frequencies of outcomes approach the set of correlated equilibria, slowly where play cycles.
+    With `coarse`, regrets do not depend on the action last played; that is faster, and approaches
+    the coarse equilibria.
     """
     return _run(matrix_game(game), _COARSE if coarse else _CONDITIONAL, turns, settle_seed(seed))
 

@@ -36,7 +36,7 @@ def minimax_batch(matrices: Any) -> MinimaxBatch:
     """
     # A copy would take as long as the work.
     ready = isinstance(matrices, np.ndarray) and matrices.dtype == np.float64 and np.isfinite(matrices).all()
-    payoffs = np.require(matrices, requirements="CW") if ready else float_array(matrices, "matrices")
+    payoffs = np.require(matrices, requirements=["C", "W"]) if ready else float_array(matrices, "matrices")
     if payoffs.ndim != 3 or 0 in payoffs.shape[1:]:
         raise GameError(f"matrices has shape {payoffs.shape}; give an array indexed [game, row, column]")
     count, rows, columns = payoffs.shape
@@ -45,13 +45,11 @@ def minimax_batch(matrices: Any) -> MinimaxBatch:
     if rows * columns <= _LOCKSTEP_UP_TO:
         solve_each(payoffs, values, gaps, row_mixes, column_mixes)
     doubtful = np.flatnonzero(~(gaps <= 1e-10 * np.abs(values)))
-    # A value near 0 is judged against a typical payoff, which one huge penalty does not inflate.
-    sizes = np.sort(np.abs(payoffs[doubtful]).reshape(len(doubtful), rows * columns))
-    typical = sizes[
-        np.arange(len(doubtful)),
-        np.minimum(((sizes == 0).sum(axis=1) + rows * columns) // 2, rows * columns - 1),
-    ]
-    for index in doubtful[~(gaps[doubtful] <= 1e-12 * typical)]:
+    # A value near 0 is judged against the smallest payoff, which huge ones do not inflate.
+    sizes = np.abs(payoffs[doubtful])
+    for index in doubtful[
+        ~(gaps[doubtful] <= 1e-10 * sizes.min(axis=(1, 2), where=sizes > 0, initial=1e300))
+    ]:
         saddle = solve_matrix(payoffs[index], exact=False)
         values[index], gaps[index] = saddle.value, saddle.gap
         row_mixes[index], column_mixes[index] = saddle.row_mix, saddle.column_mix

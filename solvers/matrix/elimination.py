@@ -103,6 +103,7 @@ def dominance(game: Any, *, weak: bool = False, mixed: bool = True) -> Dominance
 
 def undominated(tables: Sequence[Array]) -> list[list[int]]:
     """The actions left by a quick pass that removes only some of the strictly dominated ones."""
+    tables = list(map(comparable, tables))
     kept = [np.arange(count) for count in tables[0].shape]
     while True:
         before = sum(map(len, kept))
@@ -110,7 +111,7 @@ def undominated(tables: Sequence[Array]) -> list[list[int]]:
             view = own_view(table[np.ix_(*kept)], player)
             rivals, left = np.unique(view.argmax(axis=0)), np.ones(len(view), dtype=bool)
             # A few columns clear nearly every pair.
-            suspects = (view[:, :12] < view[rivals, None, :12]).all(axis=2)
+            suspects: Array = np.all(view[:, :12] < view[rivals, None, :12], axis=2)
             for index in np.flatnonzero(suspects.any(axis=1)):
                 actions = np.flatnonzero(suspects[index] & left)
                 left[actions] = (view[actions] >= view[rivals[index]]).any(axis=1)
@@ -119,8 +120,9 @@ def undominated(tables: Sequence[Array]) -> list[list[int]]:
             return [actions.tolist() for actions in kept]
 
 
-def _dominated(view: Array, weak: bool, mixed: bool) -> dict[int, dict[int, Fraction]]:
+def _dominated(payoffs: Array, weak: bool, mixed: bool) -> dict[int, dict[int, Fraction]]:
     """For each dominated row, the chances of the rows that beat it."""
+    view = comparable(payoffs)
     best = view == view.max(axis=0)
     safe = (best & (best.sum(axis=0) == 1) if weak else best).any(axis=1)
     found = {}
@@ -131,7 +133,7 @@ def _dominated(view: Array, weak: bool, mixed: bool) -> dict[int, dict[int, Frac
         )
         if len(rivals):
             found[row] = {int(rivals[best[rivals].sum(axis=1).argmax()]): Fraction(1)}
-        elif mixed and len(view) > 2 and (mix := _dominating_mix(view, row, weak)):
+        elif mixed and len(view) > 2 and (mix := _dominating_mix(payoffs, row, weak)):
             found[row] = {other + (other >= row): chance for other, chance in enumerate(mix) if chance}
     return found
 

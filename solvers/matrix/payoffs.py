@@ -33,6 +33,15 @@ def written(game: Game) -> list[Array]:
     return game._written
 
 
+def comparable(table: Array) -> Array:
+    """The same order in numbers that are quick to compare: floats, unless rounding would make a tie."""
+    if table.dtype != object:
+        return table
+    ratios = [cell.as_integer_ratio() for cell in table.ravel().tolist()]
+    rounded = [numerator / denominator for numerator, denominator in ratios]
+    return np.reshape(rounded, table.shape) if len(set(rounded)) == len(set(ratios)) else table
+
+
 def own_view(table: Array, player: int) -> Array:
     """A table as a matrix: [the player's action, the others' joint action]."""
     order = [player, *range(player), *range(player + 1, table.ndim)]

@@ -16,7 +16,7 @@ from arena.core.exact import exact, spell
 from arena.games.labels import action_index
 from arena.games.matrix import Game
 from arena.solvers.matrix.equilibrium import Equilibrium
-from arena.solvers.matrix.payoffs import Mix, matrix_game, pure_mix, written
+from arena.solvers.matrix.payoffs import Mix, comparable, matrix_game, pure_mix, written
 from arena.solvers.rational import fractions, whole, whole_array
 
 
@@ -92,7 +92,9 @@ def pareto(game: Any) -> tuple[tuple[int, ...], ...]:
     ((0, 0), (0, 1), (1, 0))
     """
     game = matrix_game(game)
-    ranks = np.column_stack([np.unique(table.ravel(), return_inverse=True)[1] for table in written(game)])
+    ranks = np.column_stack(
+        [np.unique(comparable(table).ravel(), return_inverse=True)[1] for table in written(game)]
+    )
     points, where = np.unique(-ranks, axis=0, return_inverse=True)
     # In this order a point can be beaten only by an earlier one.
     efficient = np.ones(len(points), dtype=bool)
@@ -109,7 +111,8 @@ def pareto(game: Any) -> tuple[tuple[int, ...], ...]:
 
 def best_reply_marks(game: Game) -> list[Bools]:
     """For each player, the outcomes in which their action is a best response."""
-    return [table == table.max(axis=player, keepdims=True) for player, table in enumerate(written(game))]
+    tables = map(comparable, written(game))
+    return [table == table.max(axis=player, keepdims=True) for player, table in enumerate(tables)]
 
 
 def pure_equilibria(game: Game) -> Iterator[Equilibrium]:

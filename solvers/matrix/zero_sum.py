@@ -12,6 +12,7 @@ from arena.solvers.matrix.supports import equalise
 from arena.solvers.rational import whole_array
 
 _COMPILED_FROM = 10_000
+_ACCURACY = 1e-8
 
 
 @dataclass(frozen=True)
@@ -66,21 +67,27 @@ def _simplex(scaled: Floats) -> tuple[Floats, Floats]:
 
 
 def _in_floats(matrix: Array) -> Saddle:
-    scaled = unit_scaled(matrix)
+    """Where rounding spoils the answer, it is the exact one rounded."""
+    scaled, rounded = unit_scaled(matrix), matrix.astype(np.float64, copy=False)
     row_mix, column_mix = _simplex(scaled)
-    if not _is_accurate(scaled, row_mix, column_mix):
-        saddle = _in_fractions(matrix)
-        row_mix, column_mix = np.array(saddle.row_mix, np.float64), np.array(saddle.column_mix, np.float64)
-    rounded = matrix.astype(np.float64, copy=False)
     floor, ceiling = float((row_mix @ rounded).min()), float((rounded @ column_mix).max())
+    scaled_gap = max((scaled @ column_mix).max() - (row_mix @ scaled).min(), 1e-16)
+    # Errors are judged against small payoffs and small differences, which huge ones do not inflate.
+    if scaled_gap <= _ACCURACY * _small(np.diff(_sample(scaled))) and (
+        ceiling - floor <= _ACCURACY * max(abs(floor), _small(_sample(rounded)))
+    ):
+        mixes = tuple(row_mix.tolist()), tuple(column_mix.tolist())
+        return Saddle(floor / 2 + ceiling / 2, *mixes, abs(ceiling - floor))
+    saddle = solve_matrix(matrix)
     return Saddle(
-        floor / 2 + ceiling / 2, tuple(row_mix.tolist()), tuple(column_mix.tolist()), abs(ceiling - floor)
+        float(saddle.value), tuple(map(float, saddle.row_mix)), tuple(map(float, saddle.column_mix))
     )
 
 
-def _is_accurate(scaled: Floats, row_mix: Floats, column_mix: Floats) -> bool:
-    """Judged against a typical difference of payoffs, which one huge penalty does not inflate."""
-    gap = (scaled @ column_mix).max() - (row_mix @ scaled).min()
-    sample = scaled.ravel()[:: scaled.size // 1000 + 1]
-    typical = np.median(np.abs(sample - np.median(sample))) or 1.0
-    return bool(max(gap, 1e-16) <= 1e-8 * typical)
+def _sample(matrix: Floats) -> Floats:
+    return matrix.ravel()[:: matrix.size // 997 + 1]
+
+
+def _small(numbers: Floats) -> float:
+    sizes = np.sort(np.abs(numbers[numbers != 0]))
+    return float(sizes[len(sizes) // 20]) if len(sizes) else 1.0

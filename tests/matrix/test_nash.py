@@ -11,7 +11,7 @@ from support.hard_games import KINDS, hard_game, known_bimatrix_cases
 
 import arena
 from arena import solvers
-from arena.solvers.matrix import polytope, screening, walk
+from arena.solvers.matrix import enumeration, polytope, walk
 from arena.solvers.matrix.clock import Clock
 from arena.solvers.matrix.enumeration import extreme_equilibria
 from arena.solvers.rational import whole_array
@@ -81,8 +81,13 @@ def test_compiled_walk_visits_the_vertices_of_the_exact_one(kind):
     assert found - {origin} == expected - {origin}
 
 
-def test_rounding_never_shows_an_action_as_beaten():
-    assert screening.beaten_table(np.array([[1e30, 2], [1e30 + 1, 3]])).tolist() == [[3, 1], [3, 3]]
+@pytest.mark.parametrize("kind", KINDS)
+def test_screening_loses_no_equilibrium(kind, monkeypatch):
+    game, answers = hard_game(kind, (8, 8), 3), []
+    for threshold in (0, math.inf):
+        monkeypatch.setattr(enumeration, "_WORTH_LOADING", threshold)
+        answers.append(solvers.nash(game).equilibria)
+    assert answers[0] == answers[1]
 
 
 @given(kinds, st.integers(1, 7), st.integers(1, 7), seeds)
