@@ -7,22 +7,10 @@ from arena.core.errors import InputError
 from arena.engine.base import Strategy
 from arena.engine.registry import uniquely_labelled
 from arena.games.stochastic import StochasticGame
+from arena.strategies.rosters import CLASSIC
 from arena.tournaments import formats, graphs
 from arena.tournaments.entrants import Origin, enlist
 from arena.tournaments.schedule import Schedule, round_robin, seat_against_seat
-
-CLASSIC = (
-    "tft",
-    "grim",
-    "pavlov",
-    "always-cooperate",
-    "always-defect",
-    "random",
-    "gtft",
-    "tit-for-two-tats",
-    "suspicious-tft",
-    "alternator",
-)
 
 
 def make_draw(
@@ -45,13 +33,13 @@ def make_draw(
             raise InputError(
                 "there are both players and seats; give one roster for all, or one for each seat"
             )
-        schedule = seat_against_seat([labelled(enlist(roster)) for roster in layout["seats"]], game)
+        schedule = seat_against_seat([labelled(enlist(roster, game)) for roster in layout["seats"]], game)
     elif "against" in layout:
-        own = enlist(() if players is None else players)
-        everyone = labelled(own + enlist(layout["against"]))
+        own = enlist(() if players is None else players, game)
+        everyone = labelled(own + enlist(layout["against"], game))
         schedule = formats.against_field(everyone[: len(own)], everyone[len(own) :], game)
     else:
-        roster = labelled(enlist(CLASSIC if players is None else players))
+        roster = labelled(enlist(CLASSIC if players is None else players, game))
         if "graph" in layout:
             network = graphs.network_of(layout["graph"], [player.name for player in roster], nodes)
             schedule = formats.on_graph(roster, network.edges, network.nodes, game, directed=network.directed)

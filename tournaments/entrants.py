@@ -1,27 +1,24 @@
-"""Who has entered: where each came from, and what can be kept of it without its code."""
+"""From names, rosters, files and objects to entrants, and where each came from."""
 
+import difflib
 import functools
 import hashlib
-import inspect
 import os
 import re
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass
 from pathlib import Path
 
-import numpy as np
-
+from arena.core.calls import parse_call
 from arena.core.catalogue import Entry
-from arena.core.errors import ArenaError, StrategyError
-from arena.engine.agent import Agent
-from arena.engine.automaton import Automaton
+from arena.core.errors import InputError, UnknownNameError
 from arena.engine.base import Strategy
-from arena.engine.program import Program
 from arena.engine.registry import STRATEGIES, PlayerLike, get, get_all
+from arena.games.reading import DEFAULT_GAME
 from arena.games.stochastic import StochasticGame
-from arena.jit.fingerprint import fingerprint
-from arena.tournaments.running.trust import is_foreign
-from arena.tournaments.schedule import Schedule
+from arena.strategies.rosters import roster, roster_names
+
+_FILTERS = ("machine", "deterministic", "max_states", "exclude")
 
 
 @dataclass(frozen=True)
@@ -30,6 +27,8 @@ class Origin:
 
     text: str = ""
     file_digest: str = ""
+    built_in: bool = False
+    roster: str = ""  # for a member that has no name of its own in the catalogue
 
 
 def split_file(player: object) -> tuple[str, str] | None:
@@ -40,13 +39,13 @@ def split_file(player: object) -> tuple[str, str] | None:
     return (os.path.expanduser(found[1] or found[3]), found[2] or "") if found else None  # noqa: PTH111
 
 
-def enlist(players: Iterable[PlayerLike] | PlayerLike) -> list[tuple[Strategy, Origin]]:
+def enlist(players: Iterable[PlayerLike] | PlayerLike, game: StochasticGame) -> list[tuple[Strategy, Origin]]:
     """The strategies that a roster stands for, not yet told apart by their labels."""
     listed = [players] if isinstance(players, str) or not isinstance(players, Iterable) else players
-    return [entry for player in listed for entry in _enlist_one(player)]
+    return [entry for player in listed for entry in _enlist_one(player, game)]
 
 
-def _enlist_one(player: PlayerLike) -> list[tuple[Strategy, Origin]]:
+def _enlist_one(player: PlayerLike, game: StochasticGame) -> list[tuple[Strategy, Origin]]:
     if file := split_file(player):
         strategies, path = get_all([player]), Path(file[0]).expanduser().resolve()
         digest = hashlib.sha256(path.read_bytes()).hexdigest()
@@ -54,99 +53,50 @@ def _enlist_one(player: PlayerLike) -> list[tuple[Strategy, Origin]]:
         return [(each, Origin(f"{path}{pick}", digest)) for each, pick in zip(strategies, picks, strict=True)]
     if isinstance(player, str):
         entry = STRATEGIES.find(player)
-        is_ours = entry is not None and entry.factory.__module__.startswith("arena.")
-        return [(each, Origin(each.name)) for each in ([_built(entry)] if is_ours else get_all([player]))]
+        if entry is not None and is_built_in(entry):
+            return [(_built(entry), Origin(entry.name, built_in=True))]
+        if entry is None and (members := _roster(player, game)) is not None:
+            return members
+        strategy = get(player)
+        return [(strategy, Origin(strategy.name))]
     return [(get(player), Origin())]
+
+
+def _roster(text: str, game: StochasticGame) -> list[tuple[Strategy, Origin]] | None:
+    """The members of "classic", "all(max_states=4)" or "roster(prober)"; None if `text` names a strategy."""
+    name, values, filters = parse_call(text)
+    if STRATEGIES.find(name) is not None:
+        return None
+    if name == "roster" and len(values) == 1:
+        name = str(values.pop())
+    elif _plainly(name) not in (known := roster_names()):
+        near = difflib.get_close_matches(_plainly(name), known, n=1, cutoff=0.85)
+        if near:
+            raise UnknownNameError(
+                f"no strategy or roster is called {name!r}; did you mean the roster {near[0]}?"
+            )
+        return None
+    if values or filters.keys() - set(_FILTERS):
+        raise InputError(f"{text}: a roster takes only {', '.join(_FILTERS)}, as in {name}(max_states=4)")
+    # A roster of the literature is entered whole, or refused; the others mean "all that can play".
+    whole = _plainly(name) in ("classic", "axelrod-1980", "stewart-plotkin") or game.name == DEFAULT_GAME
+    members = roster(name, game=None if whole and not filters else game, **filters)
+    if _plainly(name) in ("axelrod", "axelrod-all"):
+        return [(each, Origin(roster=text)) for each in members]
+    return [(each, Origin(each.name)) for each in members]
+
+
+def _plainly(name: str) -> str:
+    return "-".join(name.casefold().replace("_", " ").split())
+
+
+def is_built_in(entry: Entry) -> bool:
+    """Whether arena itself registered it. A plug-in's factory may be a wrapper of arena's."""
+    home = getattr(entry.factory, "function", entry.factory).__module__
+    return entry.family != "plug-in" and str(home).startswith("arena.")
 
 
 @functools.lru_cache(maxsize=1024)
 def _built(entry: Entry) -> Strategy:
     """Arena's strategies never change, so one that has been built can enter again."""
     return get(entry.name)
-
-
-@dataclass(repr=False, eq=False)
-class Record(Strategy):
-    """An entrant as plain data. It cannot play.
-
-    Attributes:
-        rule: what it does, in a sentence, if anyone has said.
-        form: "machine", "compiled" or "interpreted".
-        source: the name or file that enters it again; empty for an object made in Python.
-        fingerprint: changes with anything that could change its play.
-        automata: a machine's arrays, for each seat that it took.
-    """
-
-    name: str
-    rule: str
-    form: str
-    source: str
-    fingerprint: str
-    automata: dict[int, Automaton] = field(default_factory=dict)
-
-    def seated(self, game: StochasticGame, seat: int) -> Automaton:
-        raise StrategyError(
-            f"{self.name} is only the record of an entrant; enter {self.source or 'it'} again"
-        )
-
-
-def records_of(schedule: Schedule, origins: Sequence[Origin], game: StochasticGame) -> list[Record]:
-    seats = [[0] if schedule.mirrored else np.flatnonzero(taken).tolist() for taken in schedule.seats]
-    each = zip(schedule.entrants, origins or [Origin()] * len(seats), seats, strict=True)
-    return [one if isinstance(one, Record) else _record(one, origin, game, own) for one, origin, own in each]
-
-
-def _record(entrant: Strategy, origin: Origin, game: StochasticGame, seats: list[int]) -> Record:
-    forms = {seat: entrant.seated(game, seat) for seat in seats}
-    first = forms[seats[0]]
-    source = origin.text or _catalogue_name(entrant, first, game, seats[0])
-    is_named = bool(source) and not origin.file_digest
-    entry = STRATEGIES.find(source.partition("(")[0]) if is_named else None
-    return Record(
-        entrant.name,
-        rule=entry.summary if entry else _docstring(entrant),
-        form="machine"
-        if isinstance(first, Automaton)
-        else "interpreted"
-        if isinstance(first.native, str)
-        else "compiled",
-        source=source,
-        fingerprint=fingerprint(
-            origin.file_digest, *(_essence(entrant, form, is_named) for form in forms.values())
-        ),
-        automata={seat: form for seat, form in forms.items() if isinstance(form, Automaton)},
-    )
-
-
-def _essence(entrant: Strategy, form: Automaton | Program, is_named: bool) -> object:
-    if isinstance(form, Automaton):
-        return [np.ascontiguousarray(array) for array in (form.start, form.play, form.targets, form.chances)]
-    # Arena's version, which a study also holds, vouches for its own code under any Python.
-    code = (
-        None
-        if is_named and not is_foreign(entrant, form)
-        else entrant.build
-        if isinstance(entrant, Agent)
-        else form.begin
-    )
-    return code, form.memory, form.perspective.roles
-
-
-def _catalogue_name(entrant: Strategy, form: Automaton | Program, game: StochasticGame, seat: int) -> str:
-    """The name of an object that `strategies.get` made, and not of one that only shares its label."""
-    name = entrant.name.rsplit("#", 1)[0]
-    try:
-        if STRATEGIES.find(name.partition("(")[0]) is None:
-            return ""
-        twin = get(name).renamed(entrant.name)
-        essences = _essence(entrant, form, False), _essence(twin, twin.seated(game, seat), False)
-    except ArenaError:
-        return ""
-    return name if fingerprint(essences[0]) == fingerprint(essences[1]) else ""
-
-
-def _docstring(entrant: Strategy) -> str:
-    build = getattr(entrant, "build", None)
-    model = build.args[0] if isinstance(build, functools.partial) and build.args else build
-    text = vars(entrant).get("__doc__") or getattr(model, "__doc__", None) or ""
-    return " ".join(inspect.cleandoc(text).split("\n\n")[0].split())

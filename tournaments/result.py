@@ -17,8 +17,9 @@ from arena.engine.conditions import Conditions
 from arena.engine.tally import Tallies
 from arena.games.matrix import Game
 from arena.games.stochastic import StochasticGame
-from arena.tournaments.entrants import Origin, Record, records_of
+from arena.tournaments.entrants import Origin
 from arena.tournaments.estimates import Standings, pairing_scores, standings
+from arena.tournaments.records import Record, records_of
 from arena.tournaments.schedule import Schedule
 from arena.tournaments.spreadsheets import write_csv
 

@@ -23,7 +23,8 @@ Progress = Callable[[float], None]
 _COMPILED_TURNS = 16_000_000
 _LEAST_COMPILED_TURNS = 500_000
 _INTERPRETED_TURNS = 20_000
-_TIMES_LONGER_ON_A_CLUSTER = 16
+# On a cluster, pieces are longer by the number of its workers, so the scheduler's load stays the same.
+_TIMES_LONGER = (8, 512)
 _TURNS_TO_SET_UP_A_MATCH = 20
 _PIECES_IN_FLIGHT = 8
 # Machines play this many turns in a few milliseconds, which a thread would only add to.
@@ -86,7 +87,8 @@ class Runner:
 
         with contextlib.closing(Cluster(client, self._lineup, self._timeout)) as cluster:
             for (guarded, slow), rows in self._stages.items():
-                pieces = self._cut(rows, slow, cluster.count_workers(), _TIMES_LONGER_ON_A_CLUSTER)
+                workers = cluster.count_workers()
+                pieces = self._cut(rows, slow, workers, int(np.clip(workers, *_TIMES_LONGER)))
                 self._share(pieces, cluster.pool(guarded=guarded or slow))
 
     def _load_kernels(self, slow: bool) -> None:

@@ -2,11 +2,13 @@
 
 import contextlib
 import dataclasses
+import functools
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from arena.core.arguments import whole_number
+from arena.core.catalogue import Entry
 from arena.core.errors import InputError
 from arena.core.exact import exact as exact_number
 from arena.core.folders import FolderLike, stored_seed
@@ -17,7 +19,11 @@ from arena.engine.streams import settle_seed
 from arena.engine.tally import Tallies
 from arena.games.matrix import Game
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game, get_game
-from arena.tournaments.draw import CLASSIC, make_draw
+from arena.games.registry import GAMES
+from arena.games.stochastic import StochasticGame
+from arena.strategies.rosters import CLASSIC
+from arena.tournaments.draw import make_draw
+from arena.tournaments.entrants import is_built_in
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.runner import Progress, Runner
 from arena.tournaments.running.ledger import Ledger
@@ -78,8 +84,9 @@ class Tournament:
         timeout: float | None = DEFAULT_TIMEOUT,
         shortcuts: bool = True,
     ) -> None:
-        found = get_game(game)
-        self.game, self.matrix_game = as_stochastic_game(found), found if isinstance(found, Game) else None
+        entry = GAMES.find(game) if isinstance(game, str) else None
+        self._game_is_built_in = entry is not None and is_built_in(entry)
+        self.game, self.matrix_game = _built_in_game(entry) if self._game_is_built_in else _both_forms(game)
         self.conditions = Conditions(turns, continuation, noise, discount, restart)
         if long_run and (turns, continuation) != (None, None):
             raise InputError("in the long run a match never ends; leave out turns and continuation")
@@ -99,18 +106,7 @@ class Tournament:
         """`progress`, if given, is called now and then with the share of the matches that are done."""
         plan = self._plan()
         # An entrant that does not fit the game is refused here, before a folder is touched.
-        lineup = (
-            Lineup(
-                self.schedule.entrants,
-                self.game,
-                self.conditions,
-                self.seed,
-                seats=self.schedule.seats,
-                shortcuts=self.shortcuts,
-            )
-            if not self.exact
-            else None
-        )
+        lineup = None if self.exact else self._lineup()
         with self._client() as client:
             if self.out is None:
                 ledger = Ledger(self.schedule.pairings, self.game, plan.repetitions)
@@ -136,6 +132,15 @@ class Tournament:
             origins=self._origins,
             game_source=self._game_source,
         )
+
+    def _lineup(self) -> Lineup:
+        reused = {at for at, origin in enumerate(self._origins) if origin.built_in and self._game_is_built_in}
+        options: dict[str, Any] = {
+            "seats": self.schedule.seats,
+            "shortcuts": self.shortcuts,
+            "reused": reused,
+        }
+        return Lineup(self.schedule.entrants, self.game, self.conditions, self.seed, **options)
 
     def _client(self) -> contextlib.AbstractContextManager[Any]:
         if self.scheduler is None or self.exact:
@@ -165,6 +170,16 @@ class Tournament:
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def _both_forms(game: GameLike) -> tuple[StochasticGame, Game | None]:
+    found = get_game(game)
+    return as_stochastic_game(found), found if isinstance(found, Game) else None
+
+
+@functools.lru_cache(maxsize=8)
+def _built_in_game(entry: Entry) -> tuple[StochasticGame, Game | None]:
+    return _both_forms(entry.name)
 
 
 def _seconds(timeout: float | None) -> float | None:

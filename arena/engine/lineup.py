@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import traceback
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Container, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +35,7 @@ class Lineup:
         entrants: their names key the random streams.
         seats: [entrant, seat], whether the entrant will ever take that seat. By default, all.
         shortcuts: whether a match without chance is played once, and only as far as its cycle.
+        reused: the entrants that, like the game, never change, so that their seating can be remembered.
 
     Attributes:
         interpreted: for each entrant that runs in the interpreter, the reason.
@@ -52,19 +53,22 @@ class Lineup:
         *,
         seats: Bools | None = None,
         shortcuts: bool = True,
+        reused: Container[int] = (),
     ) -> None:
         self.entrants, self.game, self.conditions, self.seed = list(entrants), game, conditions, seed
         self._options: dict[str, Any] = {"seats": seats, "shortcuts": shortcuts}
-        self._packer = Packer(game, conditions)
-        self._table = self._packer.table(seed, shortcuts)
+        self._packers = [Packer(game, conditions)]  # they own the arrays that the records point to
+        self._table = self._packers[0].table(seed, shortcuts)
         self._players = np.zeros((len(entrants), game.player_count), dtype=PLAYER)
         self.forms: dict[tuple[int, int], Automaton | Program] = {}
         self.interpreted: dict[str, str] = {}
         self.needs_interpreter = np.zeros(self._players.shape, dtype=bool)
         for index, seat in np.argwhere(np.ones(self._players.shape) if seats is None else seats).tolist():
             entrant = self.entrants[index]
-            form = self.forms[index, seat] = entrant.seated(game, seat)
-            self._packer.player(self._players[index, seat], entrant.name, form, seat)
+            seated = _seated_again if index in reused else _seated
+            form, self._players[index, seat], packer = seated(entrant, game, seat, conditions)
+            self.forms[index, seat] = form
+            self._packers.append(packer)
             if isinstance(form, Program) and isinstance(form.native, str):
                 self.interpreted[entrant.name] = form.native
                 self.needs_interpreter[index, seat] = True
@@ -177,6 +181,17 @@ class Lineup:
         legal = [f"{own} ({labels[view.played[own]]})" for own in np.flatnonzero(view.legal[table["state"]])]
         cure = f"return a legal action: {', '.join(legal[:20])}"
         return error_in_play(table, names, index, self.seed, f"returned {seat.returned!r:.80}", cure)
+
+
+def _seated(
+    entrant: Strategy, game: StochasticGame, seat: int, conditions: Conditions
+) -> tuple[Automaton | Program, np.void, Packer]:
+    form, record, packer = entrant.seated(game, seat), np.zeros(1, dtype=PLAYER)[0], Packer(game, conditions)
+    packer.player(record, entrant.name, form, seat)
+    return form, record, packer
+
+
+_seated_again = functools.lru_cache(maxsize=512)(_seated)
 
 
 def error_in_play(

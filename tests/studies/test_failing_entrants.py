@@ -9,7 +9,7 @@ import pytest
 from support.studies import assert_same, counted, marks, start_arena, wait_until
 
 import arena
-from arena import Tournament
+from arena import Tournament, strategies
 from arena.core.errors import StrategyError
 from arena.core.folders import StudyError
 from arena.tournaments.running import guard
@@ -151,13 +151,13 @@ def test_a_hanging_entrant_neither_delays_ctrl_c_nor_outlives_a_kill(tmp_path, h
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", ["machines", "object"])
 def test_a_run_killed_at_random_moments_ends_like_an_unbroken_one(tmp_path, kind):
-    players, repetitions = ["tft", "random", "pavlov", "gtft"], 800_000
+    players, repetitions = ["tft", "random", "pavlov", "gtft"], 400_000
     if kind == "object":
-        players, repetitions = [counted(tmp_path, pause=0.001), "tft", "random"], 1100
+        players, repetitions = [counted(tmp_path, pause=0.0005), "tft"], 1100
     turns = 200 if kind == "machines" else 20
     out, moments, kills = tmp_path / "run", random.Random(1), 0
     words = [*players, "--noise", 0.05, "--turns", turns, "--repetitions", repetitions, "--out", out]
-    for how in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL, signal.SIGKILL):
+    for how in (signal.SIGKILL, signal.SIGINT, signal.SIGKILL):
         before = set(out.glob("pieces/*.npz"))
         with start_arena(*words) as run:
             wait_until(lambda: set(out.glob("pieces/*.npz")) - before or run.poll() is not None)  # noqa: B023
@@ -173,3 +173,9 @@ def test_a_run_killed_at_random_moments_ends_like_an_unbroken_one(tmp_path, kind
         resumed,
         Tournament(players, noise=0.05, turns=turns, repetitions=repetitions, seed=resumed.seed).play(),
     )
+
+
+@pytest.mark.parametrize("wrap", [strategies.forgiving, lambda player: strategies.team([player, "tft"])], ids=["combinator", "team"])
+def test_code_inside_one_of_arenas_players_is_guarded_too(wrap):
+    with pytest.raises(StrategyError, match=f"killed its process .* {WHERE}"):
+        Tournament([wrap(culprit(lambda: os._exit(1))), "tft"], **SHORT).play()

@@ -2,6 +2,7 @@
 
 import contextlib
 import multiprocessing
+import os
 import signal
 import sys
 import time
@@ -15,7 +16,7 @@ from arena.engine.interpreter import _GLOBAL_GENERATORS
 from arena.engine.lineup import Lineup, error_in_play
 from arena.tournaments.running.guarded import serve
 from arena.tournaments.running.pieces import Job, Played
-from arena.tournaments.running.watch import Watch
+from arena.tournaments.running.watch import SharedMemory, Watch
 
 # A fork starts at once and pickles nothing, but only Linux's system libraries survive one.
 CAN_FORK = sys.platform == "linux"
@@ -47,13 +48,13 @@ class Guard:
             from loky.backend import get_context
 
             context = get_context("loky")  # unlike spawn, it does not run the user's script again
-        memory = context.RawArray("b", Watch.size(brief.players))
-        self._brief, self._watch = brief, Watch(memory, brief.players)
+        self._memory = SharedMemory(brief.players, inherited=fork)
+        self._brief, self._watch = brief, Watch(self._memory.map(), brief.players)
         self._failure: BaseException | None = None
         # A fork would copy this lock for ever, were another thread to hold it.
         with _GLOBAL_GENERATORS, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             self._pipe, theirs = context.Pipe()
-            self._process = context.Process(target=serve, args=(load, theirs, memory), daemon=True)
+            self._process = context.Process(target=serve, args=(load, theirs, self._memory), daemon=True)
             # A daemon, such as a Dask worker, may not leave orphans; this process dies with its parent.
             parent = multiprocessing.current_process()
             was_daemon, parent.daemon = parent.daemon, False
@@ -76,12 +77,15 @@ class Guard:
 
     def kill(self) -> None:
         """Ends the process at once. Any thread may call it."""
-        self._process.kill()
+        with contextlib.suppress(OSError):  # it may have just ended
+            if self._process.is_alive():
+                os.kill(self._process.pid, getattr(signal, "SIGKILL", signal.SIGTERM))
 
     def close(self) -> None:
         self.kill()
         self._process.join()
         self._pipe.close()
+        self._memory.unlink()
 
     def _answer(self) -> Played:
         clock = _Clock(self._watch)

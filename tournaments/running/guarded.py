@@ -16,18 +16,19 @@ from multiprocessing.connection import Connection
 from typing import Any
 
 from arena.engine.lineup import Lineup
-from arena.tournaments.running.watch import Watch, WatchedBuffers
+from arena.tournaments.running.watch import SharedMemory, Watch, WatchedBuffers
 
 _SET_PARENT_DEATH_SIGNAL = 1
 
 
-def serve(load: Callable[[], Lineup], pipe: Connection, memory: Any) -> None:
+def serve(load: Callable[[], Lineup], pipe: Connection, shared: SharedMemory) -> None:
     """Play each job that comes down `pipe`, and send back the result, the error, and whatever is printed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and kills this process
     _die_with_parent()
     multiprocessing.current_process().daemon = False  # a strategy may start processes of its own
     sys.stdout, sys.stderr = _Relay(pipe, "stdout"), _Relay(pipe, "stderr")
-    lineup = None
+    lineup, memory = None, shared.map()
+    shared.unlink()
     while True:
         try:
             job = pipe.recv()

@@ -1,5 +1,9 @@
 """The engine's records in memory that two processes share, so that one can see where the other stands."""
 
+import contextlib
+import mmap
+import tempfile
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -8,8 +12,31 @@ from arena.engine.buffers import Buffers
 from arena.engine.layout import NO_CHOICE, SEAT, TABLE
 from arena.jit.pointers import address_of
 
-# Keeps the records of two processes off one cache line.
-_PADDING = 128
+
+class SharedMemory:
+    """Room for the records. A fork has `inherited` it; a new interpreter finds it by a file's name."""
+
+    def __init__(self, players: int, *, inherited: bool) -> None:
+        size = TABLE.itemsize + players * SEAT.itemsize
+        self._place: mmap.mmap | Path
+        if inherited:
+            self._place = mmap.mmap(-1, size)
+        else:
+            with tempfile.NamedTemporaryFile(prefix="arena-", delete=False) as file:
+                file.write(bytes(size))
+            self._place = Path(file.name)
+
+    def map(self) -> mmap.mmap:
+        if isinstance(self._place, mmap.mmap):
+            return self._place
+        with self._place.open("r+b") as file:
+            return mmap.mmap(file.fileno(), 0)
+
+    def unlink(self) -> None:
+        """Remove the name. Whoever has mapped the memory keeps it."""
+        if isinstance(self._place, Path):
+            with contextlib.suppress(OSError):
+                self._place.unlink()
 
 
 class Watch:
@@ -18,10 +45,6 @@ class Watch:
     def __init__(self, memory: Any, players: int) -> None:
         self.tables = np.frombuffer(memory, TABLE, 1)
         self.seats = np.frombuffer(memory, SEAT, players, TABLE.itemsize)
-
-    @staticmethod
-    def size(players: int) -> int:
-        return TABLE.itemsize + players * SEAT.itemsize + _PADDING
 
     @property
     def asked(self) -> int | None:

@@ -23,9 +23,7 @@ from arena.tournaments.tournament import Tournament
 MAX_SPEC_BYTES = 10_000_000
 MAX_DEPTH = 32
 # Python's parser takes time that is quadratic in the parts of a dotted key.
-_LONG_KEY = re.compile(
-    rf"""^[ \t\[]*+(?:(?:[\w-]++|"[^"\n]*+"|'[^'\n]*+')[ \t]*+\.[ \t]*+){{{MAX_DEPTH}}}""", re.M
-)
+_LONG_KEY = re.compile(rf"""(?:\.[ \t]*+(?:[\w-]++|"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')[ \t]*+){{{MAX_DEPTH}}}""")
 _EXAMPLES = {"players": '["tft", "grim"]', "against": '["tft", "grim"]', "seats": '[["tft"], ["grim"]]'}
 _EXAMPLES |= {"graph": '"cycle"', "groups": "10", "sweep": "{noise = [0, 0.1]}", "seed": "1", "workers": "2"}
 _EXAMPLES |= dict.fromkeys(("restart", "self_play", "exact", "long_run"), "true")

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from arena.core.arrays import Ints
 from arena.core.errors import ArenaError
 from arena.games.matrix import Game
 from arena.games.reading import as_stochastic_game
@@ -70,11 +71,18 @@ def _is_named(game: StochasticGame) -> bool:
         return False
 
 
+def _sources(result: "TournamentResult", roster: Ints) -> list[str]:
+    sources: list[str] = []
+    for at in roster:
+        record, whole = result.records[at], result.origins[at].roster if result.origins else ""
+        if not whole or sources[-1:] != [whole]:
+            sources.append(whole or record.source or f"<{record.name}>")
+    return sources
+
+
 def _players(result: "TournamentResult") -> dict[str, Any]:
-    schedule, records = result.schedule, result.records
-    rosters = [
-        [records[at].source or f"<{records[at].name}>" for at in roster] for roster in schedule.rosters
-    ]
+    schedule = result.schedule
+    rosters = [_sources(result, roster) for roster in schedule.rosters]
     if schedule.format == "seats":
         return {"seats": rosters}
     spec: dict[str, Any] = dict(zip(("players", "against"), rosters, strict=False))

@@ -11,7 +11,7 @@ from arena.core.folders import Folder, write_atomically
 from arena.engine.automaton import Automaton
 from arena.engine.conditions import Conditions
 from arena.engine.tally import Tallies
-from arena.tournaments.entrants import Record
+from arena.tournaments.records import Record
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.schedule import Schedule
 from arena.tournaments.specs.writing import spec_text
