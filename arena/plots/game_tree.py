@@ -22,7 +22,7 @@ def size(tree: GameTree) -> tuple[float, float]:
 
 
 def draw(tree: GameTree, ax: Axes, behaviour: Sequence[Sequence[Any]] | None = None) -> None:
-    """Nodes of an information set share a number and dashes. With `behaviour`, moves are as heavy as they are likely."""
+    """Nodes of an information set share a number and dashes. With `behaviour`, likelier moves are heavier."""
     depths, heights = _layout(tree)
     for index, node in enumerate(tree.nodes):
         x, y, place = depths[index], heights[index], node.information_set

@@ -10,7 +10,15 @@ import numpy as np
 from arena.core.arrays import Array
 from arena.games.matrix import Game
 from arena.solvers.lp import maximise
-from arena.solvers.matrix.payoffs import Mix, matrix_game, own_view, spell_mix, spell_outcome, written
+from arena.solvers.matrix.payoffs import (
+    Mix,
+    comparable,
+    matrix_game,
+    own_view,
+    spell_mix,
+    spell_outcome,
+    written,
+)
 from arena.solvers.matrix.zero_sum import solve_matrix
 from arena.solvers.rational import whole_array
 
