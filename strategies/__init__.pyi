@@ -8,6 +8,8 @@ from .combinators import trembling as trembling
 from .constructors import cycle as cycle
 from .constructors import memory_n as memory_n
 from .constructors import memory_one as memory_one
+from .contract import Vetting as Vetting
+from .contract import vet as vet
 from .forms import Agent as Agent
 from .forms import Machine as Machine
 from .forms import Rule as Rule
