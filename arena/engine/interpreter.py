@@ -13,7 +13,7 @@ import numpy as np
 from arena.engine.buffers import Buffers
 from arena.engine.layout import PLAYER, SEAT, TABLE
 from arena.engine.program import Observe, Program
-from arena.engine.view import View
+from arena.engine.view import Prefixes, View
 
 _CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_int64)
 _TURN, _OBSERVERS = map((TABLE.names or ()).index, ("turn", "observers"))
@@ -42,6 +42,7 @@ class InterpretedSeat:
         self.raised: BaseException | None = None
         self.returned: Any = None
         self._buffers, self._index, self._program_of = buffers, index, program_of
+        self._histories = Prefixes(buffers.mine[index]), Prefixes(buffers.theirs[index])
         self._view: Any = None
         self._observe: Observe = None
         self._played: dict[int, Program] = {}
@@ -101,7 +102,7 @@ class InterpretedSeat:
         np.random.seed(own[_STREAM] % 2**32)
         if self._view is not None:
             self._view._expire()
-        self._view = View(self._buffers, self._index, program)
+        self._view = View(self._buffers, self._index, program, *self._histories)
         program.watch.start()
         act, self._observe = program.begin()
         # A callback costs as much as a simple player does, so spare it where there is nothing to call.

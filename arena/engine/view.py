@@ -4,6 +4,7 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
+from arena.core.arrays import Array
 from arena.core.errors import StrategyError
 from arena.engine.layout import SEAT, TABLE
 from arena.engine.program import Program
@@ -13,11 +14,25 @@ from arena.engine.streams import SIGNAL, draw_at, uniform_at
 if TYPE_CHECKING:
     from arena.engine.buffers import Buffers
 
+_MOST_PREFIXES = 5000
 _slice = np.ndarray.__getitem__
 _TURN, _STATE, _DONE, _KEY, _TURNS = map((TABLE.names or ()).index, ("turn", "state", "done", "key", "turns"))
 _STREAM, _DRAWS, _MINE, _THEIRS = map(
     (SEAT.names or ()).index, ("own_stream", "own_draws", "my_defections", "their_defections")
 )
+
+
+class Prefixes(dict[int, Numbers]):
+    """[turn]: a history as far as that turn. Making one costs as much as a simple player, so matches share them."""
+
+    def __init__(self, moves: Array) -> None:
+        self._moves = read_only(moves)
+
+    def __missing__(self, turn: int) -> Any:
+        prefix: Any = _slice(self._moves, slice(turn))
+        if turn < _MOST_PREFIXES:
+            self[turn] = prefix
+        return prefix
 
 
 class _Over:
@@ -36,10 +51,12 @@ class View:
 
     __slots__ = ("_buffers", "_index", "_memory", "_mine", "_own", "_perspective", "_table", "_theirs")
 
-    def __init__(self, buffers: "Buffers", index: int, program: Program) -> None:
+    def __init__(
+        self, buffers: "Buffers", index: int, program: Program, mine: Prefixes, theirs: Prefixes
+    ) -> None:
         self._buffers, self._index, self._perspective = buffers, index, program.perspective
         self._table, self._own = buffers.table_words, buffers.seat_words[index]
-        self._mine, self._theirs = read_only(buffers.mine[index]), read_only(buffers.theirs[index])
+        self._mine, self._theirs = mine, theirs
         self._memory = buffers.memory[index, : len(program.memory)].view(Numbers)
 
     def _expire(self) -> None:
@@ -54,12 +71,12 @@ class View:
     @property
     def mine(self) -> Any:
         """My moves so far, as executed."""
-        return _slice(self._mine, slice(self._table[_TURN]))
+        return self._mine[self._table[_TURN]]
 
     @property
     def theirs(self) -> Any:
         """Their moves so far, as executed."""
-        return _slice(self._theirs, slice(self._table[_TURN]))
+        return self._theirs[self._table[_TURN]]
 
     @property
     def intended(self) -> Any:
