@@ -47,9 +47,15 @@ class Counter:
 
 
 def against(player, opponents, repetitions):
-    """Seconds a turn, and the player's mean payoff."""
+    """Seconds a turn, and the player's mean payoff. With no timeout it plays here, where its time is counted."""
     tournament = arena.Tournament(
-        seats=[[player], opponents], turns=TURNS, noise=NOISE, repetitions=repetitions, seed=1, workers=1
+        seats=[[player], opponents],
+        turns=TURNS,
+        noise=NOISE,
+        repetitions=repetitions,
+        seed=1,
+        workers=1,
+        timeout=0,
     )
     took = harness.seconds(tournament.play, repeat=5)
     result = tournament.play()

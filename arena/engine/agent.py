@@ -16,8 +16,10 @@ from arena.engine.leaks import Watch
 from arena.engine.program import Act, Observe, Program, perspective_of
 from arena.engine.rule import DEFAULT_MEMORY
 from arena.games.stochastic import StochasticGame
+from arena.jit.fingerprint import by_name
 
 
+@by_name
 class Agent(Strategy):
     """Plays with a fresh object from `build()` in every match. It is always interpreted.
 

@@ -18,8 +18,8 @@ from arena.engine.base import Strategy
 from arena.engine.files import entrants_among, run_file
 from arena.engine.machine_text import read_machine
 from arena.engine.rule import Rule
+from arena.jit.fingerprint import by_name, is_library
 from arena.jit.fingerprint import fingerprint as digest
-from arena.jit.fingerprint import is_library
 
 ENTRY_POINT_GROUP = "arena.strategies"
 
@@ -75,6 +75,7 @@ def register_adapter(class_name: str, convert: Callable[[Any], Strategy]) -> Non
     _adapters[class_name] = convert
 
 
+@by_name
 def get(player: PlayerLike, /, **parameters: Any) -> Strategy:
     """The strategy for a name in any case, such as "TFT" or "gtft(p=0.2)".
 
@@ -106,6 +107,7 @@ def fingerprint(player: PlayerLike) -> str:
     return digest(get(player))
 
 
+@by_name
 def get_all(players: Iterable[PlayerLike]) -> list[Strategy]:
     """`get` for a roster, in which a file stands for all its strategies. A repeated name becomes name#2."""
     listed = [players] if isinstance(players, str | os.PathLike) else players

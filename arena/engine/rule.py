@@ -18,6 +18,7 @@ from arena.engine.perspective import Perspective
 from arena.engine.program import Program, perspective_of
 from arena.engine.shown import as_shown
 from arena.games.stochastic import StochasticGame
+from arena.jit.fingerprint import by_name
 
 DEFAULT_MEMORY = 64
 MAX_MEMORY = 10**9
@@ -25,6 +26,7 @@ MAX_MEMORY = 10**9
 Function = Callable[..., Any]
 
 
+@by_name
 class Rule(Strategy):
     """A function `act(view, **parameters)` that returns an action. Made by `strategy`.
 

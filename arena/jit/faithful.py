@@ -14,7 +14,7 @@ import numpy as np
 from numba.core import compiler, compiler_machinery, errors, ir, ir_utils, typed_passes, untyped_passes
 
 from arena.jit.fingerprint import fingerprint, is_library, reachable
-from arena.jit.flow import made_by_numpy, require_bound_locals
+from arena.jit.flow import Constant, made_by_numpy, require_bound_locals
 from arena.jit.guards import GuardedLowering
 from arena.jit.inlining import InlineInnerFunctions
 from arena.jit.refusals import RefusalError, fault_of_constant, plain_words, screen_code
@@ -37,6 +37,7 @@ def faithful(function: FunctionType, *, numpy_arguments: bool = False) -> Any:
 
     `numpy_arguments` says that Python would pass it numpy's own numbers, which have their own arithmetic.
     """
+    screen_code(function.__code__)
     # A dispatcher reads its globals anew for each signature, so an equal function cannot stand in.
     sources = [item for item in reachable(function) if isinstance(item, FunctionType | np.ndarray)]
     key = (fingerprint(function), numpy_arguments, *map(id, sources))
@@ -63,7 +64,6 @@ def _positional(function: FunctionType) -> FunctionType:
 class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
     def compile_extra(self, function: Any) -> Any:
         code = function.__code__
-        screen_code(code)
         place = code.co_filename, code.co_firstlineno
         if fault := fault_of_constant("a default", function.__defaults__):
             raise RefusalError.at(*place, fault)
@@ -114,59 +114,71 @@ class _Screen(compiler_machinery.FunctionPass):  # type: ignore[misc]
 
     def run_pass(self, state: Any) -> bool:
         code = state.func_ir
-        steps = [step for block in code.blocks.values() for step in block.find_insts(ir.Assign)]
-        constants = _constants(steps)
-        numpy = made_by_numpy(code, constants, state.func_id.func.numpy_arguments)
-        state.metadata["made_by_numpy"] = numpy
-        for step in steps:
-            constant: Any = constants.get(step.target.name)
-            if fault := _fault(step, constants):
-                raise RefusalError.at(step.loc.filename, step.loc.line, fault)
-            constant = PLAIN_STAND_INS.get(id(constant), constant)
-            if _is_plain(constant) and not isinstance(step.value, ir.Var):
-                step.value = ir.Global(
-                    constant.__name__, faithful(constant, numpy_arguments=bool(numpy)), step.loc
-                )
+        constants = _constants(code)
+        numpy = state.metadata["made_by_numpy"] = made_by_numpy(
+            code, constants, state.func_id.func.numpy_arguments
+        )
+        for step, name, value in constants:
+            _refuse(step, _fault_of_recursion(name, value) or fault_of_constant(name, value))
+            function: Any = PLAIN_STAND_INS.get(id(value), value)
+            if _is_plain(function):
+                step.value = ir.Global(name, faithful(function, numpy_arguments=bool(numpy)), step.loc)
+        nones = {step.target.name for step, _, value in constants if value is None}
+        for step in _assignments(code):
+            _refuse(step, _fault_of_expression(step.value, nones))
         require_bound_locals(code)
         code._definitions = ir_utils.build_definitions(code.blocks)
         return True
+
+
+def _refuse(step: Any, fault: str | None) -> None:
+    if fault:
+        raise RefusalError.at(step.loc.filename, step.loc.line, fault)
 
 
 def _is_plain(item: Any) -> bool:
     return isinstance(item, FunctionType) and not is_library(item)
 
 
-def _constants(steps: list[Any]) -> dict[str, Any]:
-    """The variables that hold a literal, a global, a captured value or a module's attribute."""
-    found: dict[str, Any] = {}
-    for step in steps:
-        value = step.value
-        if isinstance(value, ir.Const | ir.Global | ir.FreeVar):
-            if value.value is not ir.UNDEFINED and (step.target.is_temp or not isinstance(value, ir.Const)):
-                found[step.target.name] = value.value
-        elif isinstance(value, ir.Var) and isinstance(found.get(value.name), ModuleType):
-            found[step.target.name] = found[value.name]
-        elif getattr(value, "op", None) == "getattr" and isinstance(found.get(value.value.name), ModuleType):
-            found[step.target.name] = getattr(found[value.value.name], value.attr, None)
+def _assignments(code: Any) -> list[Any]:
+    return [step for block in code.blocks.values() for step in block.find_insts(ir.Assign)]
+
+
+def _constants(code: Any) -> list[Constant]:
+    """The steps that load a literal, a global, a captured value or a module's attribute."""
+    found = []
+    modules: dict[str, ModuleType] = {}
+    for step in _assignments(code):
+        source = step.value
+        if isinstance(source, ir.Const | ir.Global | ir.FreeVar) and source.value is not ir.UNDEFINED:
+            name, value = getattr(source, "name", "a constant"), source.value
+        elif isinstance(source, ir.Var) and source.name in modules:
+            name, value = source.name, modules[source.name]
+        elif getattr(source, "op", None) == "getattr" and source.value.name in modules:
+            name, value = source.attr, getattr(modules[source.value.name], source.attr, None)
+        else:
+            continue
+        found.append((step, name, value))
+        if isinstance(value, ModuleType):
+            modules[step.target.name] = value
     return found
 
 
-def _fault(step: Any, constants: dict[str, Any]) -> str | None:
-    value = step.value
-    if isinstance(value, ir.Const):
-        return fault_of_constant("a constant", value.value)
-    if step.target.name in constants:
-        name = value.attr if isinstance(value, ir.Expr) else value.name
-        constant = constants[step.target.name]
-        if _is_plain(constant) and any(
-            constant.__code__.co_code == code.co_code and constant.__code__.co_qualname == code.co_qualname
-            for code in _callers
-        ):
-            return f"calls {name} from within itself; write a loop"
-        return fault_of_constant(name, constant)
-    if getattr(value, "op", None) == "make_function":
+def _fault_of_recursion(name: str, value: Any) -> str | None:
+    """Compiled code has no limit on depth, and would crash where Python raises."""
+    if _is_plain(value) and _positional(value).__code__ in _callers:
+        return f"calls {name} from within itself; write a loop"
+    return None
+
+
+def _fault_of_expression(value: Any, nones: set[str]) -> str | None:
+    step = getattr(value, "op", None)
+    if step == "make_function":
         return "passes a lambda or an inner function on; write the loop, or define it at the top of the file"
-    is_identity = getattr(value, "op", None) == "binop" and value.fn in (operator.is_, operator.is_not)
-    if is_identity and all(constants.get(side.name, side) is not None for side in (value.lhs, value.rhs)):
+    if (
+        step == "binop"
+        and value.fn in (operator.is_, operator.is_not)
+        and nones.isdisjoint([value.lhs.name, value.rhs.name])
+    ):
         return "compares with `is`; use =="
     return None

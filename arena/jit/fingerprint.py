@@ -10,10 +10,10 @@ import hashlib
 import inspect
 import sys
 import sysconfig
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 
@@ -22,9 +22,13 @@ from arena.core.catalogue import Catalogue
 _LIBRARY_FOLDERS = tuple({sysconfig.get_path(name) for name in ("stdlib", "purelib", "platlib")})
 _NUMERIC_LIBRARIES = frozenset({"numpy", "numba", "llvmlite", "scipy", "pandas", "sklearn", "torch"})
 _SCALARS = (type(None), bool, int, float, complex, str, bytes, np.generic, np.dtype, range)
+_GLOBAL_GENERATORS = (("random", "_inst"), ("numpy.random.mtrand", "_rand"))
 _STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 # What Python notes on a class for its own use, some of it only once an instance has been copied.
 _BOOKKEEPING = frozenset({"_abc_impl", "__slotnames__", "__firstlineno__", "__module__", "__annotations__"})
+
+_Item = TypeVar("_Item")
+_by_name: dict[int, object] = {}
 
 
 def fingerprint(*roots: object) -> str:
@@ -51,6 +55,12 @@ def is_library(item: object) -> bool:
     # A user's own statistics.py is not the standard library's.
     file = getattr(sys.modules.get(package), "__file__", None)
     return file is None or package in _NUMERIC_LIBRARIES or file.startswith(_LIBRARY_FOLDERS)
+
+
+def by_name(item: _Item) -> _Item:
+    """Mark a function or class that counts by its name alone, as what it reaches changes while arena runs."""
+    _by_name[id(item)] = item
+    return item
 
 
 def is_installed(module: object) -> bool:
@@ -82,6 +92,8 @@ def _walk(roots: tuple[object, ...]) -> Iterator[tuple[Any, list[Any]]]:
 
 
 def _parts(item: Any) -> list[Any]:
+    if id(item) in _by_name:
+        return [item.__qualname__]
     if isinstance(item, FunctionType):
         return [] if is_library(item) else _function_parts(item)
     if isinstance(item, CodeType):
@@ -133,6 +145,9 @@ def _library_state(item: Any) -> list[Any]:
     """What pickle would keep of a deque, a generator of random numbers, a DataFrame or a fitted model."""
     if str(type(item).__module__).startswith(("numba", "llvmlite")):
         return []
+    # Every match seeds the two global generators, so their state is nobody's.
+    if any(item is getattr(sys.modules.get(home), name, None) for home, name in _GLOBAL_GENERATORS):
+        return []
     with contextlib.suppress(
         Exception
     ):  # each library has its own way to say that an object cannot be pickled
@@ -155,7 +170,9 @@ def captured_by(function: FunctionType) -> list[tuple[str, Any]]:
             # Reading a library's lazy or deprecated attribute would import or warn.
             if name in vars(module) or (module.__name__ == "arena" and name in module.__all__):
                 value = getattr(module, name)
-                captured.append((name, value))
+                # Such as sys.modules, which differs from one process to the next.
+                if not (module.__name__ in ("sys", "os") and isinstance(value, Mapping | list)):
+                    captured.append((name, value))
                 if isinstance(value, ModuleType) and value not in modules:
                     modules.append(value)
     return captured

@@ -1,6 +1,6 @@
 """Two questions about how values flow through a function, asked of numba's untyped form of it."""
 
-from types import FunctionType, ModuleType
+from types import CodeType, ModuleType
 from typing import Any
 
 import numpy as np
@@ -10,28 +10,36 @@ from numba.extending import intrinsic
 
 from arena.jit.fingerprint import reachable
 
+# A step that loads a constant, with the constant's name and value.
+Constant = tuple[Any, str, Any]
+_GIVE_PLAIN_NUMBERS = (int, float, bool, len, range)
+# These give numpy's numbers even on the view's arrays.
+_NUMPY_METHODS = frozenset({"all", "any", "argmax", "argmin", "mean", "nonzero", "std", "var"})
+_STORING_METHODS = frozenset({"append", "extend", "insert"})
 
-def made_by_numpy(code: Any, constants: dict[str, Any], arguments: bool) -> set[str]:
+
+def made_by_numpy(code: Any, constants: list[Constant], arguments: bool) -> set[str]:
     """The variables that, in Python, might hold numpy's own arrays and numbers."""
-    found = {name for name, value in constants.items() if _is_numpy(value)}
+    found = {step.target.name for step, _, value in constants if _is_numpy(value)}
+    plain = {
+        step.target.name for step, _, value in constants if any(value is each for each in _GIVE_PLAIN_NUMBERS)
+    }
     links = []
+    stores: dict[str, str] = {}
     for block in code.blocks.values():
-        for step in block.body:
-            used = {variable.name for variable in step.list_vars()}
-            if isinstance(step, ir.SetItem):
+        for step in block.find_insts((ir.Assign, ir.SetItem)):
+            value, used = step.value, {variable.name for variable in step.list_vars()}
+            kind = getattr(value, "op", None)
+            if (isinstance(value, ir.Arg) and arguments) or (
+                kind == "getattr" and value.attr in _NUMPY_METHODS
+            ):
+                found.add(step.target.name)
+            if kind == "getattr" and value.attr in _STORING_METHODS:
+                stores[step.target.name] = value.value.name
+            if kind == "call" and value.func.name in stores:
+                links.append((used, stores[value.func.name]))
+            if kind != "call" or value.func.name not in plain:
                 links.append((used, step.target.name))
-            elif isinstance(step, ir.Assign):
-                if isinstance(step.value, ir.Arg) and arguments:
-                    found.add(step.target.name)
-                is_call = getattr(step.value, "op", None) == "call"
-                if not (
-                    is_call
-                    and any(
-                        constants.get(step.value.func.name) is plain
-                        for plain in (int, float, bool, len, range)
-                    )
-                ):
-                    links.append((used, step.target.name))
     size = -1
     while size < len(found):
         size = len(found)
@@ -40,19 +48,14 @@ def made_by_numpy(code: Any, constants: dict[str, Any], arguments: bool) -> set[
 
 
 def _is_numpy(value: Any) -> bool:
-    if isinstance(value, ModuleType):
-        return value.__name__.partition(".")[0] == "numpy"
-    if isinstance(value, tuple | FunctionType) or hasattr(value, "py_func"):
-        inside = (
-            item
-            for item in reachable(value)
-            if not isinstance(item, tuple | FunctionType) and not hasattr(item, "py_func")
-        )
-        if hasattr(value, "py_func") or any(map(_is_numpy, inside)):
+    """Whether a constant is numpy's or holds something that is, as a helper or a tuple may."""
+    for item in reachable(value):
+        if isinstance(item, CodeType) and not _NUMPY_METHODS.isdisjoint(item.co_names):
             return True
-    return isinstance(value, np.ndarray | np.generic | np.ufunc) or str(
-        getattr(value, "__module__", "")
-    ).startswith("numpy")
+        home = item.__name__ if isinstance(item, ModuleType) else str(getattr(item, "__module__", ""))
+        if isinstance(item, np.ndarray | np.generic | np.ufunc) or home.partition(".")[0] == "numpy":
+            return True
+    return False
 
 
 @intrinsic  # type: ignore[untyped-decorator]

@@ -99,6 +99,8 @@ def is_global_randomness(item: Any) -> bool:
 
 _COMPLAINTS = [
     (r"Unknown attribute '(\w+)' of type View", "reads view.{}, which does not exist"),
+    (r"Unknown attribute 'tolist'", "uses .tolist(); list(...) compiles"),
+    (r"Untyped global name 'reversed'", "uses reversed; [::-1] compiles"),
     (r"Unknown attribute '(\w+)'", "uses .{}, which does not compile there"),
     (r"NameError: name '(\w+)'", "uses {}, which is not defined"),
     (r"Untyped global name '(\w+)'", "uses {}, which does not compile"),
@@ -111,7 +113,7 @@ _COMPLAINTS = [
     ),
     (r">>> setitem\(readonly", "writes to a read-only array; keep state in view.memory"),
     (r">>> [gs]etitem\(", "has an index that does not compile; use a whole number or a slice"),
-    (r">>> (\w+)\(", "applies {} to values for which it does not compile"),
+    (r">>> (?:npy_)?(\w+)\(", "applies {} to values for which it does not compile"),
 ]
 
 

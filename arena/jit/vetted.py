@@ -21,7 +21,7 @@ _FUNCTIONS = {
         log log2 logical_and logical_not logical_or max maximum mean min minimum nonzero ones ones_like sign sort sqrt
         std sum tanh var where zeros zeros_like int64 float64""",
     "array": """all any argmax argmin astype copy count cumsum fill flatten max mean min nonzero ravel reshape std sum
-        tolist transpose var""",
+        transpose var""",
     "list": "append clear copy count extend index insert pop reverse",
     "tuple": "index",
 }
@@ -91,6 +91,8 @@ def fault_of_casts(given: list[Any], taken: Any) -> str | None:
 def fault_of_call(home: str, name: str, kinds: list[Any], named: bool) -> str | None:
     """`kinds` are the types of the positional arguments, and `named` says whether there are others."""
     shown = {"builtins": name, "math": f"math.{name}", "numpy": f"np.{name}"}.get(home, f".{name}")
+    if name == "None":
+        return "calls a function that it chose while running; call each in its own branch"
     if (home, name) not in _VETTED:
         return f"calls {shown}, which might give another answer if compiled; write it out with a loop"
     agrees = _builtin_agrees if home == "builtins" else _array_function_agrees

@@ -88,7 +88,7 @@ def test_other_generators_follow_the_seed(make):
 
 def test_a_view_ends_with_its_match():
     views = []
-    Tournament([lambda view: views.append(view) or 0, "tft"], turns=1, repetitions=2).play()
+    Tournament([lambda view: views.append(view) or 0, "tft"], turns=1, repetitions=2, timeout=0).play()
     for view in (views[0], views[-1]):
         with pytest.raises(arena.ArenaError, match="over"):
             _ = view.theirs
@@ -106,7 +106,7 @@ def test_an_observer_is_heard_after_a_player_without_one():
         def act(self, view):
             return 0
 
-    Tournament(seats=[[Sometimes], ["tft"]], turns=3, repetitions=20, seed=1).play()
+    Tournament(seats=[[Sometimes], ["tft"]], turns=3, repetitions=20, seed=1, timeout=0).play()
     assert 0 < heard.count("built") < 20
     assert heard.count("observed") == 3 * heard.count("built")
 

@@ -5,6 +5,7 @@ import pickle
 import subprocess
 import sys
 from collections import deque
+from types import SimpleNamespace
 
 import cloudpickle
 import pytest
@@ -173,6 +174,15 @@ def test_fingerprints_hold_across_processes_and_play_but_see_edits(file):
         if strategies.fingerprint(each) != old
     ]
     assert changed == ["late", "waiter", "Slower"]
+
+
+def test_fingerprints_ignore_the_state_of_the_global_generators():
+    function = function_of(
+        "m[0] = random.random() + random.gauss() + np.random.rand()", "import random\nimport numpy.random"
+    )
+    before = strategies.fingerprint(function)
+    function(SimpleNamespace(turn=0, memory=[0]))
+    assert strategies.fingerprint(function) == before
 
 
 def test_fingerprints_see_inside_slots_and_libraries_objects():
