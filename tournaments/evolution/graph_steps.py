@@ -13,10 +13,12 @@ import numpy as np
 from arena.core.arrays import Array, Floats, Ints
 from arena.engine.streams import draw, uniform
 from arena.jit.kernels import helper, kernel
+from arena.tournaments.evolution.prefetching import prefetch
 from arena.tournaments.evolution.selection import BIRTH_DEATH, FERMI, WRIGHT_FISHER, log_fitness, other_than
 from arena.tournaments.evolution.sum_tree import add_up, add_up_above, draw_leaf, first_leaf
 
 _TIE = 1e-12
+_AHEAD, _MOST_FETCHED, _NODES_IN_CACHE = 4, 8, 30_000
 
 
 @helper
@@ -122,6 +124,19 @@ def _focal(size: int, key: int, step: int) -> int:
     return int(uniform(key, 5 * step) * size)
 
 
+@helper
+def _look_ahead(offsets: Ints, nodes: Array, strategies: Array, earned: Floats, key: int, step: int) -> None:
+    """Who revises next is known in advance, so a large graph's memory can be fetched while other steps run."""
+    prefetch(offsets, _focal(len(strategies), key, step + 3 * _AHEAD))
+    prefetch(nodes, offsets[_focal(len(strategies), key, step + 2 * _AHEAD)])
+    node = _focal(len(strategies), key, step + _AHEAD)
+    prefetch(strategies, node)
+    prefetch(earned, node)
+    for edge in range(offsets[node], min(offsets[node + 1], offsets[node] + _MOST_FETCHED)):
+        prefetch(strategies, nodes[edge])
+        prefetch(earned, nodes[edge])
+
+
 @kernel
 def meeting(candidates: Any, size: int, key: int, step: int) -> tuple[int, int]:
     """Who will revise at this step, and under the Fermi rule whom it will look at."""
@@ -150,6 +165,8 @@ def one_at_a_time(
     for step in range(first, last):
         if mutation == 0 and counts[strategies[0]] == size:
             return step
+        if size > _NODES_IN_CACHE and rule != BIRTH_DEATH:
+            _look_ahead(candidates[0], candidates[1], strategies, earned, key, step)
         mutates, chance = uniform(key, 5 * step + 1) < mutation, uniform(key, 5 * step + 2)
         if rule == BIRTH_DEATH:
             parent = draw_leaf(tree, uniform(key, 5 * step), logs)

@@ -28,6 +28,8 @@ class OnGraph:
         offsets, nodes, weights = _rows(network.matches)
         self.matches = offsets, nodes, weights[:0] if (weights == 1).all() else weights
         offsets, nodes, weights = _rows(network.candidates(self.rule))
+        if np.array_equal(offsets, self.matches[0]) and np.array_equal(nodes, self.matches[1]):
+            offsets, nodes, _ = self.matches  # One copy is read from memory, and not two.
         alike = self.rule == BEST_NEIGHBOUR or (weights == weights[:1]).all()
         self.candidates = offsets, nodes, weights[:0] if alike else _running_sums(offsets, weights)
         lowest, top = selection.logs(np.array(network.payoff_range(self.payoffs)))

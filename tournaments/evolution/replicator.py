@@ -132,7 +132,9 @@ def _normalise(logs: Floats, bounds: Ints) -> Floats:
 
 
 def _all_shares(logs: Floats, bounds: Ints) -> Floats:
-    return np.array([_normalise(row, bounds) for row in logs])
+    """`_normalise` for every row, as if they were the populations of one long row."""
+    starts = np.arange(0, logs.size, logs.shape[1])[:, None] + bounds[:-1]
+    return _normalise(logs.ravel(), np.append(starts, logs.size)).reshape(logs.shape)
 
 
 @helper
