@@ -20,7 +20,7 @@ from arena.tournaments.result import TournamentResult
 Given = dict[str, Any]
 
 _ALWAYS = "method game kind cooperation punishment seed workers json"
-_MATCHES = "players column turns continuation noise discount restart matches"
+_MATCHES = "players column turns continuation noise discount restart long_run matches"
 _PAYOFFS = f"{_MATCHES} one_shot tournament"
 _FINITE = f"{_PAYOFFS} size rule selection fitness lattice neighbours edges graph directed self_play total"
 _RUN = "selection fitness mutation steps samples plot"
@@ -58,6 +58,10 @@ def evolve(given: Given) -> None:
     given["seed"] = settle_seed(stored_seed(given.get("out"), given.get("seed")))
     with working("Evolving") as progress:
         population = None if method == "memory-one" else _population(given, progress)
+        if population and "plot" in given and (method == "rest-points" or given.get("figure") == "simplex"):
+            from arena.plots.phase_space import PhaseSpace
+
+            PhaseSpace(population.labels)  # Refuses too many strategies before the work, not after.
         result = _answer(method, population, given, progress) if population else _memory_one(given, progress)
     show(result, population, json="json" in given)
     save_figure(result, given.get("plot"), **_some(given, kind="figure"))
@@ -114,7 +118,9 @@ def _population(given: Given, progress: Callable[[float], None]) -> Population:
         if not isinstance(stored := load(given["tournament"]), TournamentResult):
             raise InputError(f"{given['tournament']} holds no tournament; give the --out folder of one")
         return Population(stored, **settings)
-    settings |= _some(given, "turns", "continuation", "noise", "discount", "restart", repetitions="matches")
+    settings |= _some(
+        given, "turns", "continuation", "noise", "discount", "restart", "long_run", repetitions="matches"
+    )
     players = given.get("players") or None
     roster = {"seats": [players or [], given["column"]]} if "column" in given else {"players": players}
     return Population(game=_game(given), **roster, **settings, progress=progress)

@@ -35,6 +35,15 @@ def test_only_pairings_with_a_function_are_simulated():
     assert table.loc["coin", "always-defect"] == pytest.approx(0.5, abs=0.07)
 
 
+def test_a_stored_tournament_keeps_its_copies_alike_and_its_namesakes_apart(tmp_path, cli):
+    namesakes = [arena.strategies.memory_one(*[chance] * 4, name="m") for chance in (0.2, 0.8)]
+    arena.Tournament(["random", "random", *namesakes], turns=20, repetitions=3, seed=1, out=tmp_path).play()
+    table = Population(arena.load(tmp_path)).payoff_matrix
+    assert table.loc["random"].equals(table.loc["random#2"])
+    assert table.loc["m", "random"] > table.loc["m#2", "random"]
+    assert cli("evolve", "--tournament", tmp_path, "--steps", 10, "--json").json["strategies"] == list(table)
+
+
 def test_an_asymmetric_game_with_one_roster_or_two():
     game, roster = "3,1 0,4; 5,0 1,2", ["always-cooperate", "always-defect"]
     assert Population(roster, game).payoff_matrix.to_numpy().tolist() == [[2, 0], [4.5, 1.5]]
@@ -73,6 +82,7 @@ def test_a_roster_in_a_game_of_many_players():
         (lambda: Population(TRIO, graph=nx.empty_graph(3)).fixation(0, 1), "out of reach"),
         (lambda: Population(arena.get_game("bos")).simulate(), "needs one population"),
         (lambda: Population([[0, 9], [9, 0]]).simulate_fixation(0, 1, steps=1000), "may coexist"),
+        (lambda: Population(arena.Tournament(TRIO, graph="path").play()), "not everyone met"),
         (lambda: evolve_memory_one("bos"), "not symmetric"),
     ],
 )

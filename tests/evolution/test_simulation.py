@@ -77,6 +77,13 @@ def test_birth_death_on_a_graph_when_fitnesses_are_too_far_apart_for_floats():
     assert within(found.probability, population.fixation(1, 0), found.low, found.high)
 
 
+def test_thinning_changes_no_step_on_a_large_graph():
+    population = Population(THREE, graph=Lattice(200, neighbours=4))
+    often, once = (population.simulate(50_000, mutation=0.01, seed=1, samples=n) for n in (997, 1))
+    assert np.array_equal(often.snapshots[-1], once.snapshots[-1])
+    assert np.bincount(once.snapshots[-1].ravel()) / 200**2 == pytest.approx(once.final.to_numpy())
+
+
 def test_a_huge_wright_fisher_generation_is_binomial():
     size = 10**8
     run = Population([[1, 1], [0, 0]], size=size, rule="wright-fisher").simulate(1, seed=1, repetitions=2000)

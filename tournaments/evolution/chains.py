@@ -18,6 +18,7 @@ MAX_STATES = 4100
 _UNIT = 200.0
 _ONE_DOWN, _TWO_DOWN = np.exp(-_UNIT), np.exp(-2 * _UNIT)
 _NO_LEVEL = -1e300
+_ENDS = 2
 _WORK_EACH_CALL = 100_000_000
 
 
@@ -116,7 +117,9 @@ def _split(log: float) -> tuple[float, float]:
 
 @helper
 def _shrink(gap: float) -> Any:
-    return (gap == 0) * 1.0 + (gap == 1) * _ONE_DOWN + (gap == 2) * _TWO_DOWN
+    far = _TWO_DOWN if gap < 2.5 else 0.0
+    near = _ONE_DOWN if gap < 1.5 else far
+    return 1.0 if gap < 0.5 else near
 
 
 @kernel
@@ -134,7 +137,7 @@ def _eliminate(digits: Floats, levels: Floats, count: int, until: int) -> None:
         for j in range(k):
             digits[k, j] = np.log(digits[k, j]) + levels[k, j] * _UNIT
             top = max(top, digits[k, j])
-            first = j if first == k and top > -np.inf else first
+            first = j if first == k and j >= _ENDS and digits[k, j] > -np.inf else first
         for j in range(k):
             total += np.exp(digits[k, j] - top)
         leaving = top + np.log(total)
@@ -146,14 +149,16 @@ def _eliminate(digits: Floats, levels: Floats, count: int, until: int) -> None:
             digits[i, k] = entering - leaving
             if entering > -np.inf:
                 factor, lift = _split(entering)
-                _add(
-                    digits[i, first:k],
-                    levels[i, first:k],
-                    onward[first:k],
-                    onward_level[first:k],
-                    factor,
-                    lift,
-                )
+                # The two ends, and then the band that can be reached.
+                for low, high in ((0, min(_ENDS, k)), (first, k)):
+                    _add(
+                        digits[i, low:high],
+                        levels[i, low:high],
+                        onward[low:high],
+                        onward_level[low:high],
+                        factor,
+                        lift,
+                    )
 
 
 @helper

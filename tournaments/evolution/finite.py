@@ -213,13 +213,11 @@ class FinitePopulation:
                 process = (
                     OnGraph(table, selection, network) if network else WellMixed(table, selection, self.size)
                 )
-            elif tournament := self._table.tournament:
+            elif (tournament := self._table.tournament) and not tournament.long_run:
                 self._table.pairwise("sampling payoffs")
                 process = Fresh(table, selection, network or everyone(self.size, selection), tournament)
             else:
-                raise InputError(
-                    "these payoffs do not come from matches, so none can be sampled; give players"
-                )
+                raise InputError("these payoffs do not come from finite matches, so none can be sampled")
             self._processes[payoffs] = process
         return self._processes[payoffs]
 

@@ -92,6 +92,10 @@ def evolve_memory_one(
         raise GameError(
             f"{matrix.name} is not symmetric; one population of memory-one players needs a game that is"
         )
+    if matrix.cooperation is None:
+        raise GameError(
+            f"memory-one players need to know C from D in {matrix.name}; name its cooperation and punishment"
+        )
     payoffs = np.array(dilemma_payoffs(as_stochastic_game(matrix), 0), dtype=np.float64)
     chosen = Selection("moran", selection, fitness)
     chosen.check(payoffs.min(), payoffs.max())

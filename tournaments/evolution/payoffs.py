@@ -1,6 +1,5 @@
 """The payoffs on which a population evolves, from a tournament, a one-shot game or a table."""
 
-import pickle
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
@@ -69,12 +68,12 @@ class PayoffTable:
     @classmethod
     def of_tournament(cls, result: TournamentResult) -> "PayoffTable":
         schedule, players = result.schedule, result.game.player_count
+        if schedule.format not in ("round-robin", "seats"):
+            raise InputError(f"not everyone met in this tournament ({schedule.format}); give a round-robin")
         if players == 1:
             raise GameError(f"{result.game.name} has one player; evolution needs two or more")
         names = tuple(tuple(schedule.names[entrant] for entrant in roster) for roster in schedule.rosters)
-        twins = [
-            _originals([schedule.entrants[entrant] for entrant in roster]) for roster in schedule.rosters
-        ]
+        twins = [_originals(result, roster) for roster in schedule.rosters]
         if len(names) > 1:
             _check_two_seats(players)
             both = (
@@ -129,6 +128,8 @@ class PayoffTable:
 
 def best_estimate(tournament: Tournament, progress: Progress | None) -> TournamentResult:
     """The tournament, with every pairing of machines solved exactly and only the others left to simulation."""
+    if tournament.exact:
+        return tournament.play(progress)
     schedule, game, conditions = tournament.schedule, tournament.game, tournament.conditions
     machines = np.zeros(schedule.seats.shape, dtype=bool)
     for entrant, seat in np.argwhere(schedule.seats).tolist():
@@ -178,24 +179,15 @@ def _check_two_seats(players: int) -> None:
         raise GameError(f"a population for each seat needs a game of two players; this one has {players}")
 
 
-def _originals(roster: list[Strategy]) -> Ints:
-    """Each player's own place, or that of the player it copies, so that copies have the very same payoffs."""
-    places = {player.name: place for place, player in enumerate(roster)}
-    firsts = [places.get(player.name.rpartition("#")[0], place) for place, player in enumerate(roster)]
+def _originals(result: TournamentResult, roster: Ints) -> Ints:
+    """Each player's own place, or that of the first that it copies, so that copies have the very same payoffs."""
+    if result.method == "exact":
+        return np.arange(len(roster))
+    firsts: dict[tuple[str, str], int] = {}
+    records = [result.records[entrant] for entrant in roster]
     return np.array(
-        [first if _same(roster[first], roster[place]) else place for place, first in enumerate(firsts)]
+        [firsts.setdefault((each.source, each.fingerprint), at) for at, each in enumerate(records)]
     )
-
-
-def _same(one: Strategy, other: Strategy) -> bool:
-    if one is other:
-        return True
-    import cloudpickle
-
-    try:
-        return bool(cloudpickle.dumps(one.renamed("")) == cloudpickle.dumps(other.renamed("")))
-    except (pickle.PicklingError, TypeError):
-        return False
 
 
 def _group_table(result: TournamentResult, names: tuple[str, ...]) -> Floats:

@@ -65,6 +65,7 @@ class Population(FinitePopulation):
         noise: float | None = None,
         discount: float | None = None,
         restart: bool | None = None,
+        long_run: bool | None = None,
         repetitions: int | None = None,
         seed: int = 0,
         size: int | None = None,
@@ -88,7 +89,12 @@ class Population(FinitePopulation):
             "continuation": continuation,
             "noise": noise,
         }
-        settings |= {"discount": discount, "restart": restart, "repetitions": repetitions}
+        settings |= {
+            "discount": discount,
+            "restart": restart,
+            "long_run": long_run,
+            "repetitions": repetitions,
+        }
         given = {key: value for key, value in settings.items() if value is not None}
         table = _payoffs(players, given, seed, workers, progress)
         super().__init__(table, chosen, size, network, settle_workers(workers))
@@ -97,6 +103,11 @@ class Population(FinitePopulation):
     def names(self) -> list[str]:
         """The strategies in order; with two populations, the first one's and then the second's."""
         return [name for names in self._table.names for name in names]
+
+    @property
+    def labels(self) -> pd.Index:
+        """The columns of a table of shares: the names, or with two populations (seat, name)."""
+        return self._table.labels
 
     @property
     def seats(self) -> tuple[str, ...]:

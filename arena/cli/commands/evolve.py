@@ -42,6 +42,9 @@ def command(
         float | None, typer.Option(help="The weight of each turn relative to the one before.")
     ] = None,
     restart: options.Restart = False,
+    long_run: Annotated[
+        bool, typer.Option("--long-run", help="Matches never end; for machines only.")
+    ] = False,
     matches: Annotated[
         int | None, typer.Option(help="For each pairing that cannot be solved exactly.  [default: 100]")
     ] = None,
