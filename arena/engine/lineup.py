@@ -5,7 +5,7 @@ import functools
 import traceback
 from collections.abc import Callable, Container, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -73,6 +73,18 @@ class Lineup:
                 self.interpreted[entrant.name] = form.native
                 self.needs_interpreter[index, seat] = True
         self._is_program = self._players["action_count"] > 0
+
+    def joined(self, newcomers: Sequence[Strategy], seed: int) -> Self:
+        """This lineup and then `newcomers`, under another seed. Only they are made ready anew."""
+        both = type(self)(newcomers, self.game, self.conditions, seed, shortcuts=self._options["shortcuts"])
+        shifted = {(index + len(self.entrants), seat): form for (index, seat), form in both.forms.items()}
+        both.entrants, both.forms = self.entrants + both.entrants, self.forms | shifted
+        both.interpreted = self.interpreted | both.interpreted
+        for name in ("_players", "_is_program", "needs_interpreter"):
+            setattr(both, name, np.concatenate([getattr(self, name), getattr(both, name)]))
+        both._options |= {"seats": both._players["width"] > 0}
+        both._packers += self._packers
+        return both
 
     def __reduce__(self) -> tuple[Any, ...]:
         return functools.partial(Lineup, **self._options), (

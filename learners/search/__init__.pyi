@@ -1,6 +1,10 @@
+from .breeding import Breeding as Breeding
+from .breeding import breed as breed
 from .distributions import CrossEntropy as CrossEntropy
 from .distributions import Mimic as Mimic
 from .genetic_algorithm import Genetic as Genetic
+from .genomes import Machines as Machines
+from .genomes import Tables as Tables
 from .local import Annealing as Annealing
 from .local import HillClimbing as HillClimbing
 from .optimiser import SearchResult as SearchResult

@@ -1,7 +1,7 @@
 """The loop that runs any method on any objective."""
 
 import dataclasses
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any
 
@@ -49,12 +49,13 @@ class SearchResult:
     """The best candidate that a search found. No method proves that there is none better.
 
     Attributes:
+        method: the method and its settings.
         history: for each generation, the evaluations so far, and the best and the mean fitness.
     """
 
     best: Any
     fitness: float
-    method: Method
+    method: str
     seed: int
     history: Floats = dataclasses.field(repr=False)
 
@@ -74,42 +75,41 @@ def get_method(method: Method | str) -> Method:
     return method if isinstance(method, Method) else METHODS[one_of(method, "method", METHODS)]()
 
 
-def generations_of(
-    score: Callable[[Ints, int], Floats],
-    space: Space,
-    method: Method,
-    count: int,
-    seed: int,
-    *,
-    noisy: bool = False,
-    after: Generation | None = None,
-) -> Iterator[Generation]:
-    """Each generation in turn. `score(genes, generation)` is called once for each.
+@dataclass(frozen=True)
+class Search:
+    """`score(genes, generation)` is called once for each generation.
 
     If scores are `noisy`, the pool is scored again beside the new candidates, so that a lucky score
-    does not last. Given a generation `after`, the search goes on exactly as it would have.
+    does not last.
     """
-    last = after
-    for number in range(0 if after is None else after.number + 1, count):
-        step = Step(space, np.random.default_rng([seed, number]), number / count)
-        genes = (
-            space.sample(method.population, step.generator)
-            if last is None
-            else method.propose(last.pool, step)
-        )
-        scored = np.concatenate([genes, last.pool.genes]) if noisy and last is not None else genes
-        fitness = score(scored, number)
-        tried = Pool(genes, fitness[: len(genes)])
-        best, evaluations = Pool(scored, fitness).best(1), len(scored)
+
+    score: Callable[[Ints, int], Floats]
+    space: Space
+    method: Method
+    generations: int
+    seed: int
+    noisy: bool = False
+
+    def after(self, last: Generation | None) -> Generation:
+        """The next generation, which depends on nothing but `last` and the settings."""
+        number, method = 0 if last is None else last.number + 1, self.method
+        step = Step(self.space, np.random.default_rng([self.seed, number]), number / self.generations)
         if last is None:
-            pool = method.begin(tried, step)
-        else:
-            kept = dataclasses.replace(last.pool, fitness=fitness[len(genes) :]) if noisy else last.pool
-            pool = method.select(kept, tried, step)
-            best = best if noisy else last.best.followed_by(best).best(1)
-            evaluations += last.evaluations
-        last = Generation(number, evaluations, pool, best, float(tried.fitness.mean()))
-        yield last
+            genes = self.space.sample(method.population, step.generator)
+            first = Pool(genes, self.score(genes, number))
+            return Generation(
+                number, len(genes), method.begin(first, step), first.best(1), first.fitness.mean()
+            )
+        genes = method.propose(last.pool, step)
+        trying = np.concatenate([genes, last.pool.genes]) if self.noisy else genes
+        scored = Pool(trying, self.score(trying, number))
+        tried, kept, best = Pool(genes, scored.fitness[: len(genes)]), last.pool, scored.best(1)
+        if self.noisy:
+            kept = dataclasses.replace(kept, fitness=scored.fitness[len(genes) :])
+        elif last.best.fitness[0] >= best.fitness[0]:
+            best = last.best
+        pool = method.select(kept, tried, step)
+        return Generation(number, last.evaluations + len(trying), pool, best, tried.fitness.mean())
 
 
 def maximise(
@@ -146,10 +146,10 @@ def maximise(
             raise InputError(f"the objective gave {scores[~np.isfinite(scores)][0]}; give finite scores")
         return scores
 
-    history = []
-    for generation in generations_of(score, space, chosen, whole_number(generations, "generations"), seed):
-        history.append(generation.row)
-        if generation.best.fitness[0] >= target:
-            break
-    best = generation.best
-    return SearchResult(space.decode(best.genes)[0], float(best.fitness[0]), chosen, seed, np.array(history))
+    search = Search(score, space, chosen, whole_number(generations, "generations"), seed)
+    history = [(last := search.after(None)).row]
+    while len(history) < search.generations and last.best.fitness[0] < target:
+        history.append((last := search.after(last)).row)
+    return SearchResult(
+        space.decode(last.best.genes)[0], float(last.best.fitness[0]), repr(chosen), seed, np.array(history)
+    )

@@ -175,7 +175,11 @@ def test_a_run_killed_at_random_moments_ends_like_an_unbroken_one(tmp_path, kind
     )
 
 
-@pytest.mark.parametrize("wrap", [strategies.forgiving, lambda player: strategies.team([player, "tft"])], ids=["combinator", "team"])
+@pytest.mark.parametrize(
+    "wrap",
+    [strategies.forgiving, lambda player: strategies.team([player, "tft"])],
+    ids=["combinator", "team"],
+)
 def test_code_inside_one_of_arenas_players_is_guarded_too(wrap):
     with pytest.raises(StrategyError, match=f"killed its process .* {WHERE}"):
         Tournament([wrap(culprit(lambda: os._exit(1))), "tft"], **SHORT).play()
