@@ -11,7 +11,7 @@ from arena.core.exact import spell
 from arena.games.matrix import Game
 from arena.games.tree import GameTree
 from arena.solvers.matrix.clock import Clock, Progress
-from arena.solvers.matrix.payoffs import matrix_game, spell_outcome
+from arena.solvers.matrix.payoffs import MOST_SPELLED, matrix_game, spell_outcome
 
 # Beyond these numbers of outcomes, an extra would keep the main answer waiting.
 _PLANS_UP_TO = 400
@@ -119,6 +119,8 @@ def _add_equilibria(findings: Findings, found: solvers.Equilibria, most: int | N
     words = found.describe(most)
     if most is not None and len(found) > most:
         words += " Add --all to print them."
+    if any(len(support) > MOST_SPELLED for shown in found.equilibria[:most] for support in shown.supports):
+        words += "\nAdd --json for every chance."
     if not found.complete and found.game.player_count == 2:
         words += "\nTo search for more, allow more time, as in --seconds 600."
     findings.add(

@@ -16,7 +16,7 @@ from arena.solvers.matrix.payoffs import Mix, matrix_game, spell_all, spell_mix,
 from arena.solvers.matrix.responses import average
 
 MOST_SHARPNESS = 1e8
-_MOST_STEPS = 20_000
+_MOST_STEPS = 5000
 
 
 @dataclass(frozen=True, eq=False)
@@ -167,12 +167,15 @@ def _correct(mixing: Mixing, guess: Floats, normal: Floats) -> Floats | None:
     point, limit = guess, 0.1
     for _ in range(10):
         jacobian, error = _linearise(mixing, point, normal)
-        if np.abs(error).max() <= 1e-12 + 4e-15 * abs(point[-1]):
+        if np.abs(error).max() <= 1e-13:
             return point
         change = _solve(jacobian, error)
         moved = np.abs(mixing.softmax(point - change) - mixing.softmax(point)).max()
         size = max(moved, np.abs(change).max() / (1 + abs(point[-1])))
+        # Logits grow with the rationality, and so does their rounding.
+        if size <= 1e-11 + 1e-14 * abs(point[-1]):
+            return point - change
         if not size <= limit:
             return None
-        point, limit = point - change, size / 2 + 1e-12
+        point, limit = point - change, size / 2
     return None

@@ -1,54 +1,94 @@
 """Mixed equilibria of games with three or more players, which may be irrational."""
 
 import contextlib
+import itertools
 from collections.abc import Iterator
 from fractions import Fraction
+from typing import Any
 
 import numpy as np
 
-from arena.core.arrays import Floats
+from arena.core.arrays import Array, Floats
 from arena.core.errors import SolverError
 from arena.games.matrix import Game
 from arena.solvers.matrix.clock import Clock, OutOfBudgetError
+from arena.solvers.matrix.enumeration import extreme_equilibria
 from arena.solvers.matrix.equilibrium import Equilibrium
-from arena.solvers.matrix.logit import MOST_SHARPNESS, Mixing, follow_logit
-from arena.solvers.matrix.payoffs import unit_scaled, written
+from arena.solvers.matrix.logit import Mixing, follow_logit
+from arena.solvers.matrix.payoffs import pure_mix, unit_scaled, written
 from arena.solvers.matrix.responses import pure_nash, regret
 
 _ACCURACY = 1e-12
 _RESTARTS = 200
 _SMALL = 20_000
+_FEW_ACTIONS = 6
+_TAME = 100
+_SHARPNESS = 1e6
 
 
 def mixed_equilibria(game: Game, clock: Clock) -> Iterator[Equilibrium]:
-    """At most one equilibrium that is not pure.
+    """At most one equilibrium that is not pure. Without a pure one to fall back on, exact means come first."""
+    exact = iter(()) if pure_nash(game) else _with_two_mixing(game, clock)
+    yield from itertools.islice(itertools.chain(exact, _in_floats(game, clock)), 1)
+
+
+def _with_two_mixing(game: Game, clock: Clock) -> Iterator[Equilibrium]:
+    """Hold all but two players to one action each, solve the game of those two, and see if the rest stay."""
+    seats, tables = range(game.player_count), written(game)
+    if max(game.shape) > _FEW_ACTIONS or game.payoffs.size > _SMALL // 10:
+        return
+    for pair in itertools.combinations(seats, 2):
+        choices: list[Any] = [[slice(None)] if seat in pair else range(game.shape[seat]) for seat in seats]
+        kept = [list(range(game.shape[seat])) for seat in pair]
+        for held in itertools.product(*choices):
+            for found in extreme_equilibria([tables[seat][held] for seat in pair], kept, clock):
+                mixes = dict(zip(pair, found.strategies, strict=True))
+                profile = tuple(mixes.get(seat) or pure_mix(held[seat], game.shape[seat]) for seat in seats)
+                if (verdict := regret(game, profile)).nash:
+                    yield Equilibrium(profile, verdict.payoffs)
+
+
+def _in_floats(game: Game, clock: Clock) -> Iterator[Equilibrium]:
+    """Equilibria that are not pure, perhaps the same one many times.
 
     The end of the logit path is polished by Newton's method. Where that end is pure, or the path is
     lost, Newton's method starts from uniform play and then from a fixed sequence of scattered points.
+    Huge payoffs would hide the rest from that search, so they are cut down until the last polish.
     """
-    mixing = Mixing([unit_scaled(table) for table in written(game)])
-    has_pure = bool(pure_nash(game))
-    tries = _RESTARTS // 10 if has_pure else _RESTARTS
-    if has_pure and game.payoffs.size > _SMALL:
-        starts = _scattered(mixing, 1)
-    else:
-        starts = (
-            start for source in (_along_logit(mixing, clock), _scattered(mixing, tries)) for start in source
-        )
-    for start in starts:
+    true = [_centred(table) for table in written(game)]
+    mixing = Mixing([unit_scaled(np.clip(table, -_TAME, _TAME)) for table in true])
+    tamed = any(np.abs(table).max() > _TAME for table in true)
+    for start in _starts(mixing, game, clock):
         clock.check()
-        chances = _polish(mixing, start)
+        chances = _polish(mixing, start, least=1e-11)
+        if tamed and chances is not None:
+            chances = _polish(Mixing(true), chances, least=0)
         if chances is not None and np.count_nonzero(chances) > game.player_count:
             found = _as_equilibrium(game, [chances[part] for part in mixing.parts])
             if found is not None:
                 yield found
-                return
+
+
+def _centred(table: Array) -> Floats:
+    """Payoffs about their median, in units of a typical distance from it."""
+    moved = (table / 2 - np.sort(table, axis=None)[table.size // 2] / 2).astype(np.float64)
+    centred: Floats = moved / (np.median(np.abs(moved[moved != 0])) if moved.any() else 1)
+    return centred
+
+
+def _starts(mixing: Mixing, game: Game, clock: Clock) -> Iterator[Floats]:
+    has_pure = bool(pure_nash(game))
+    if has_pure and game.payoffs.size > _SMALL:
+        yield from _scattered(mixing, 1)
+    else:
+        yield from _along_logit(mixing, clock)
+        yield from _scattered(mixing, _RESTARTS // 10 if has_pure else _RESTARTS)
 
 
 def _along_logit(mixing: Mixing, clock: Clock) -> Iterator[Floats]:
     checkpoint = 30.0
     try:
-        for sharpness, chances in follow_logit(mixing, MOST_SHARPNESS, clock):
+        for sharpness, chances in follow_logit(mixing, _SHARPNESS, clock):
             if sharpness >= checkpoint:
                 checkpoint = 3 * sharpness
                 if np.count_nonzero(chances > 1e-9) == len(mixing.parts):
@@ -66,7 +106,7 @@ def _scattered(mixing: Mixing, count: int) -> Iterator[Floats]:
         yield mixing.softmax(generator.normal(size=mixing.size) * min(index, 1))
 
 
-def _polish(mixing: Mixing, start: Floats) -> Floats | None:
+def _polish(mixing: Mixing, start: Floats, least: float) -> Floats | None:
     """Make each player indifferent among the actions that they use, dropping any that turn negative."""
     chances = start.copy()
     owners = np.zeros((mixing.size, len(mixing.parts)))
@@ -74,7 +114,7 @@ def _polish(mixing: Mixing, start: Floats) -> Floats | None:
         owners[part, player] = 1
     with contextlib.suppress(np.linalg.LinAlgError):
         for _ in range(30):
-            chances[chances < 1e-11] = 0
+            chances[chances <= least] = 0
             totals = owners.T @ chances
             if not (totals > 0).all():
                 return None
@@ -87,7 +127,9 @@ def _polish(mixing: Mixing, start: Floats) -> Floats | None:
             jacobian = np.block(
                 [[mixing.slopes(chances)[np.ix_(used, used)], owners[used]], [owners[used].T, corner]]
             )
-            chances[used] -= np.linalg.lstsq(jacobian, np.append(gains[used], corner[0]))[0][: len(used)]
+            units = np.append(np.ones(len(used)) if least else chances[used], np.ones(len(totals)))
+            change = units * np.linalg.lstsq(jacobian * units, np.append(gains[used], corner[0]))[0]
+            chances[used] -= change[: len(used)]
         settled = chances.min() >= 0 and max(gains.max(), np.abs(gains[used]).max()) <= _ACCURACY
         return chances if settled else None
     return None

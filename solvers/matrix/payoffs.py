@@ -12,7 +12,7 @@ from arena.games.matrix import Game
 from arena.games.reading import as_matrix_game, get_game
 from arena.games.tree import GameTree
 
-_MOST_SPELLED = 16
+MOST_SPELLED = 16
 
 Mix = tuple[Any, ...]
 """The chance of each of a player's actions, all as Fractions or all as floats."""
@@ -74,7 +74,7 @@ def spell_mix(mix: Any, labels: Any) -> str:
     used = [(chance, label) for chance, label in zip(mix, labels, strict=True) if chance]
     if len(used) == 1:
         return str(used[0][1])
-    if len(used) > _MOST_SPELLED:
+    if len(used) > MOST_SPELLED:
         return f"a mix of {len(used):,} actions"
     return " + ".join(f"{spell(chance)} {_bracketed(label)}" for chance, label in used)
 

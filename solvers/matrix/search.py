@@ -5,6 +5,7 @@ import math
 from collections.abc import Iterator
 from typing import Any
 
+from arena.core.errors import SolverError
 from arena.games.matrix import Game
 from arena.solvers.matrix.clock import Clock, OutOfBudgetError, Progress
 from arena.solvers.matrix.complementary import endpoints
@@ -84,7 +85,7 @@ def _plan_for_many(game: Game, kept: list[list[int]], clock: Clock) -> tuple[str
     if math.prod(map(len, kept)) == 1:
         return "strict dominance", pure_equilibria(game), ""
     reason = "with three or more players every pure equilibrium is listed, but there may be other mixed ones"
-    return "best responses, and the logit path", mixed_equilibria(game, clock), reason
+    return "best responses, two-player subgames and the logit path", mixed_equilibria(game, clock), reason
 
 
 def _optimal_pairs(game: Game, clock: Clock, brief: bool) -> Iterator[Equilibrium]:
@@ -109,7 +110,12 @@ def _any_equilibrium(game: Game) -> Equilibrium:
 
     try:
         return next((endpoints if game.player_count == 2 else mixed_equilibria)(game, Clock(DEFAULT_SECONDS)))
-    except (OutOfBudgetError, StopIteration):
+    except StopIteration:
+        raise SolverError(
+            f"{game.name} has no pure equilibrium, and the search for a mixed one in floating point failed; "
+            "correlated finds an exact correlated equilibrium"
+        ) from None
+    except OutOfBudgetError:
         raise OutOfBudgetError(
             f"no equilibrium of {game.name} was found in time; allow more seconds"
         ) from None

@@ -188,3 +188,9 @@ def test_the_reported_seed_repeats_regret_matching():
 def test_bad_input_is_named(call, words):
     with pytest.raises(arena.ArenaError, match=words):
         call()
+
+
+@pytest.mark.parametrize("seed", range(6))
+def test_a_very_rational_logit_equilibrium_is_nearly_nash(seed):
+    game = hard_game("percentages", (4, 4), seed)
+    assert solvers.regret(game, solvers.quantal_response(game, 1000)).largest < math.log(4) / 1000

@@ -205,3 +205,9 @@ def test_many_players_always_get_an_equilibrium(kind, shape):
 def test_dominance_can_make_a_list_for_many_players_complete():
     found = solvers.nash("public-goods(players=5)")
     assert found.complete and found[0].supports == ((1,),) * 5
+
+
+def test_a_huge_penalty_does_not_hide_a_mixed_equilibrium():
+    game = hard_game("one huge penalty", (3, 3, 2), 1)
+    (found,) = solvers.nash(game)
+    assert not found.pure and solvers.regret(game, found).largest < 1e-9

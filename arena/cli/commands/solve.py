@@ -39,6 +39,7 @@ def command(
     with working("Searching (Ctrl-C to stop)") as progress:
         findings = solve(loaded, seconds, exact or None, None if everything else 20, progress)
     if json:
+        sys.set_int_max_str_digits(0)  # a large game's fractions have thousands of digits
         print_json(findings.data)
     else:
         say("\n\n".join(findings.paragraphs))
