@@ -67,7 +67,7 @@ def functions():
     with tempfile.TemporaryDirectory() as folder:
         file = Path(folder, "mine.py")
         file.write_text(FILE)
-        for own, name, form in [("own_majority", "GoByMajority", "function"), ("own_tft", "tft", "machine")]:
+        for own, name, form in [("own_majority", "soft-majority", "function"), ("own_tft", "tft", "machine")]:
             ours, score = against(strategies.get(f"{file}:{own}").renamed("x"), list(OPPONENTS), 5000)
             built_in, same = against(strategies.get(name).renamed("x"), list(OPPONENTS), 5000)
             assert abs(score - same) < 0.01, (score, same)

@@ -256,3 +256,30 @@ def test_an_installed_package_adds_names_and_adapters(tmp_path):
     assert " ".join(done.stdout.split()) == "4 1 2 5 3 6 4 Defects from a set turn. Machine"
     assert "lab.missing:thing failed to load" in done.stderr
     assert "the name tft is taken" in done.stderr
+
+
+AXELROD_FILE = """
+import axelrod as axl
+from axelrod import TitForTat
+
+class Sulker(axl.Player):
+    name = "Sulker"
+
+    def __init__(self, after=3):
+        super().__init__()
+        self.after = after
+
+    def strategy(self, opponent):
+        return axl.Action.D if len(self.history) >= self.after else axl.Action.C
+"""
+
+
+@pytest.mark.peers
+def test_axelrod_players_are_entered_as_they_are(tmp_path):
+    import axelrod
+
+    path = tmp_path / "mine.py"
+    path.write_text(AXELROD_FILE)
+    players = [axelrod.Alternator(), axelrod.CyclerCCD, path, f"{path}:Sulker(after=5)"]
+    assert [first_defection(player) for player in players] == [1, 2, 3, 5]
+    assert strategies.fingerprint(path) == strategies.fingerprint(path)
