@@ -1,0 +1,17 @@
+from .bayes_net import BayesNet as BayesNet
+from .bayes_net_classifier import BayesNetClassifier as BayesNetClassifier
+from .boosting import CalibratedAdaBoost as CalibratedAdaBoost
+from .bounds import haussler_bound as haussler_bound
+from .bounds import vc_bound as vc_bound
+from .bounds import vc_dimension as vc_dimension
+from .cascade import Cascade as Cascade
+from .id3 import ID3 as ID3
+from .models import EstimatorModel as EstimatorModel
+from .models import PayoffModel as PayoffModel
+from .posterior import Posterior as Posterior
+from .posterior import bayes_rule as bayes_rule
+from .posterior import infer_strategy as infer_strategy
+from .probing import Probing as Probing
+from .probing import reply_table as reply_table
+from .probing import rounds_to_know as rounds_to_know
+from .version_space import VersionSpace as VersionSpace
