@@ -1,8 +1,11 @@
 """Equilibrium sets, exact round-robins and best responses, beside their peers."""
 
+import tempfile
 import tracemalloc
+from collections import Counter
 
 import harness
+import loky
 import numpy as np
 
 import arena
@@ -22,20 +25,27 @@ def distance(first, second):
     return np.abs((np.array(first) @ ways).max(axis=0) - (np.array(second) @ ways).max(axis=0)).max()
 
 
-def compare_sets(work, games, discount):
-    from scipy.spatial import QhullError
+def quantecon_answer(game, discount):
+    try:
+        return quantecon_set(game, discount)
+    except Exception as error:
+        return type(error).__name__
 
-    solved = []
-    for game in games:
+
+def compare_sets(work, games, discount, checker):
+    solved, failures = [], Counter()
+    for game, theirs in zip(
+        games, checker.map(quantecon_answer, games, [discount] * len(games)), strict=True
+    ):
         ours = solvers.equilibrium_payoffs(game, discount).vertices
-        try:
-            theirs = quantecon_set(game, discount)
-        except (QhullError, ValueError):
-            continue
-        assert distance(ours, theirs) < 1e-6, work
-        solved.append(game)
+        if isinstance(theirs, str):
+            failures[theirs] += 1
+        elif not ours or distance(ours, theirs) > 1e-6:
+            failures["another set"] += 1
+        else:
+            solved.append(game)
     ours = harness.seconds(lambda: [solvers.equilibrium_payoffs(game, discount) for game in solved])
-    theirs = harness.seconds(lambda: [quantecon_set(game, discount) for game in solved], warm_up=False)
+    theirs = harness.seconds(lambda: [quantecon_set(game, discount) for game in solved], repeat=2)
     harness.compare(
         f"Equilibrium set, {work}, discount {discount}",
         ours / len(solved),
@@ -43,18 +53,29 @@ def compare_sets(work, games, discount):
         theirs / len(solved),
         target=5,
     )
-    if len(solved) < len(games):
-        refused = f"QuantEcon raises on {len(games) - len(solved)}"
-        harness.row(f"The same {len(games)} games", "all answered", refused, "", "an answer", True)
+    if failures:
+        listed = ", ".join(f"{kind} on {count}" for kind, count in failures.items())
+        harness.row(
+            f"The same {len(games)} games",
+            "all answered",
+            f"QuantEcon: {listed}",
+            "",
+            "an answer",
+            "another set" not in failures,
+        )
 
 
 def equilibrium_sets():
+    """QuantEcon can write past an array's end, so a process with bounds checks first finds where it is safe."""
     rng = np.random.default_rng()
-    for discount in (0.5, 0.8, 0.9):
-        compare_sets("15x15 Cournot", [arena.get_game("cournot")], discount)
-    for size, discount in [(3, 0.6), (5, 0.9), (10, 0.6), (30, 0.9)]:
-        games = [arena.Game(*rng.random((2, size, size))) for _ in range(20)]
-        compare_sets(f"random {size}x{size}", games, discount)
+    with tempfile.TemporaryDirectory() as cache:
+        checker = loky.ProcessPoolExecutor(1, env={"NUMBA_BOUNDSCHECK": "1", "NUMBA_CACHE_DIR": cache})
+        for discount in (0.5, 0.8, 0.9):
+            compare_sets("15x15 Cournot", [arena.get_game("cournot")], discount, checker)
+        for size, discount in [(3, 0.8), (5, 0.9), (10, 0.6), (20, 0.8)]:
+            games = [arena.Game(*rng.random((2, size, size))) for _ in range(10)]
+            compare_sets(f"random {size}x{size}", games, discount, checker)
+        checker.shutdown()
 
 
 def exact_round_robin():

@@ -60,4 +60,6 @@ def _by_search(gains: Any, threat: Sequence[Any]) -> Point:
     weights = found.x / found.x.sum()
     if loss(weights)[1].min() < -1e-5:
         raise SolverError("the search for the bargaining point did not converge; rescale the payoffs")
-    return tuple((weights @ gains + np.array(threat, dtype=np.float64)).tolist())
+    return tuple(
+        float(level) + float(f"{gain:.9g}") for level, gain in zip(threat, weights @ gains, strict=True)
+    )

@@ -203,12 +203,24 @@ def _discounted(problem: Problem, discount: Any, policy: Ints) -> Solution:
         if (regrets[states, policy] <= slack).all():
             costly, error = (regrets > tolerance)[None], np.abs(worth.max(axis=1) - totals).max()
             return Solution(policy[None], totals[None] * (1 - discount), costly, costly, float(error))
-        # Looking further ahead carries news along a long chain of states in few rounds.
-        for _ in range(0 if problem.rational or round_ % 2 else min(2**round_, len(states), 1000)):
-            worth = problem.worth(worth.max(axis=1), discount)
+        if not problem.rational and round_ % 2 == 0:
+            worth = _looking_ahead(problem, totals, discount, min(2 ** (round_ + 1), len(states)))
         settled = (regrets[states, policy] <= slack) & (_regrets(worth)[states, policy] <= slack)
         policy = np.where(settled, policy, worth.argmax(axis=1))
     raise SolverError(f"policy iteration did not settle in {MAX_ROUNDS:,} rounds; give exact=True")
+
+
+def _looking_ahead(problem: Problem, totals: Floats, discount: float, turns: int) -> Floats:
+    """`worth` after more turns of best play, which carries news along a long chain of states in few rounds."""
+    # With states on the last axis, each step is a few long loops.
+    rewards, targets, chances = (
+        part.T.copy() for part in (problem.rewards, problem.targets, problem.chances * discount)
+    )
+    for _ in range(turns):
+        worth = problem.slips @ (rewards + np.einsum("bas,bas->as", chances, totals.take(targets)))
+        totals = worth.max(axis=0)
+    ahead: Floats = worth.T
+    return ahead
 
 
 def _long_run(problem: Problem, policy: Ints) -> Solution:

@@ -5,13 +5,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.core.arrays import Floats
+from arena.core.arrays import Array, Floats
 from arena.core.errors import InputError, SolverError
 from arena.core.exact import Number
 from arena.games.matrix import Game
 from arena.games.reading import GameLike, as_matrix_game
 from arena.solvers import polygon
-from arena.solvers.matrix.payoffs import written
 from arena.solvers.repeated.horizon import Horizon
 from arena.solvers.repeated.region import spell_region
 
@@ -66,7 +65,9 @@ def equilibrium_payoffs(
         raise InputError(
             "give a discount below 1, or turns; folk_region has the limit as the discount nears 1"
         )
-    payoffs, temptations, origin, unit = _scaled(stage)
+    payoffs, temptations, origin, unit = _scaled(stage.payoffs)
+    if (np.abs(origin) > 50 * unit).any():  # differences of the rounded payoffs would lose digits
+        payoffs, temptations, origin, unit = _scaled(stage.exact)
     if horizon.turns is not None or patience == 0:
         iterations, residual, method = horizon.turns or 1, 0.0, "backward induction"
         vertices = _backward_induction(payoffs, temptations, patience, iterations if patience else 1)
@@ -84,12 +85,11 @@ def equilibrium_payoffs(
     return EquilibriumPayoffs(stage, horizon, found, iterations, float(residual * unit.max()), method)
 
 
-def _scaled(game: Game) -> tuple[Floats, Floats, Floats, Floats]:
+def _scaled(tables: Array) -> tuple[Floats, Floats, Floats, Floats]:
     """Payoffs and temptations, [joint action, player], from the pure minmax point; then that point and the units.
 
     A unit is the most that an enforceable outcome can gain, so an outlying payoff costs no accuracy.
     """
-    tables = written(game)
     best = [table.max(axis=player, keepdims=True) for player, table in enumerate(tables)]
     origin = [replies.min() for replies in best]
     payoffs = np.stack([(table - low).ravel() for table, low in zip(tables, origin, strict=True)], axis=1)

@@ -105,6 +105,7 @@ def test_bounds_hold_the_value_of_searching_every_history():
     assert reply.upper - reply.value < 0.02
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("discount", [0.95, 1])
 def test_ten_thousand_states_in_sparse_memory(discount):
     rng = np.random.default_rng(0)
@@ -118,3 +119,11 @@ def test_ten_thousand_states_in_sparse_memory(discount):
     settings = {"discount": discount} if discount < 1 else {"turns": 3000}
     earned = solvers.exact_payoffs(PD, reply.strategy, opponent, **settings).payoffs[0]
     assert earned == pytest.approx(reply.value, abs=1e-9 if discount < 1 else 5e-3)
+
+
+@pytest.mark.parametrize("discount", [0.999, 1])
+def test_a_reward_at_the_end_of_a_long_chain_is_found(discount):
+    """It defects until it has seen 500 cooperations running, and cooperates while they last."""
+    following = np.stack([np.minimum(np.arange(501) + 1, 500), np.zeros(501)], axis=1)[:, None]
+    reply = solvers.best_response(PD, Machine(np.eye(2)[[1] * 500 + [0]], following), discount=discount)
+    assert reply.value == pytest.approx(3 * discount**500)

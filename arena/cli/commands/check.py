@@ -39,7 +39,9 @@ def command(
         verdict = check(played, row, column or row, discount, noise=noise, turns=turns)
         if ranges is None:
             ranges = turns is None and 0 < (verdict.state_count or 0) <= QUICK_STATES
-        spans = (verdict.nash_discounts, verdict.subgame_perfect_discounts) if ranges else (None, None)
+        spans = (
+            (verdict.nash_discounts, verdict.subgame_perfect_discounts) if ranges or plot else (None, None)
+        )
     if json:
         print_json(
             {"game": played.name, "players": verdict.names, **vars(verdict.horizon)}
