@@ -104,9 +104,7 @@ def _region(
     if len(corners) == 2:
         ax.plot(*corners.T, lw=weight, ls=dashes, solid_capstyle="round", label=legend, **look)
     elif len(corners) == 1:
-        ax.plot(
-            *corners.T, "o", ms=11 + 2 * weight, mfc="none" if fill is None else edge, label=legend, **look
-        )
+        ax.plot(*corners.T, "o", ms=10 + weight, mfc="none" if fill is None else edge, label=legend, **look)
     else:
         ax.plot([], [], " ", label=f"{legend}: empty")
 

@@ -214,7 +214,9 @@ def _looking_ahead(problem: Problem, totals: Floats, discount: float, turns: int
     """`worth` after more turns of best play, which carries news along a long chain of states in few rounds."""
     # With states on the last axis, each step is a few long loops.
     rewards, targets, chances = (
-        part.T.copy() for part in (problem.rewards, problem.targets, problem.chances * discount)
+        problem.rewards.T.copy(),
+        problem.targets.T.copy(),
+        problem.chances.T.copy() * discount,
     )
     for _ in range(turns):
         worth = problem.slips @ (rewards + np.einsum("bas,bas->as", chances, totals.take(targets)))
