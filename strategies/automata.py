@@ -8,6 +8,7 @@ import numpy as np
 
 from arena.core.errors import StrategyError
 from arena.engine.machine import Machine
+from arena.solvers.repeated.handling import minimise
 
 MAX_STATES = 20_000
 
@@ -21,7 +22,7 @@ class TooManyStatesError(StrategyError):
 
 
 def from_steps(start: State, step: Step, opening: str = "", limit: int = MAX_STATES) -> Machine:
-    """The machine of all the states that can be reached, also by mistakes.
+    """The smallest machine that follows a step function, also after mistakes.
 
     A state is a tuple of its move and whatever else it remembers. `step(mine, theirs, *remembered)`
     gives the next one, or a list of (chance, state). The `opening` overrides the first moves, while
@@ -51,8 +52,8 @@ def from_steps(start: State, step: Step, opening: str = "", limit: int = MAX_STA
     cooperation = np.array([move == "C" if isinstance(move, str) else move for move in moves], dtype=float)
     play = np.stack([cooperation, 1 - cooperation], axis=1)
     if width == 1:
-        return Machine(play, table[..., 0, 0], roles=True)
-    return Machine(play, table[..., 0], chances=table[..., 1], roles=True)
+        return minimise(Machine(play, table[..., 0, 0], roles=True))
+    return minimise(Machine(play, table[..., 0], chances=table[..., 1], roles=True))
 
 
 def from_window(own: int, other: int, choose: Callable[[str, str], Choice], opening: str = "") -> Machine:

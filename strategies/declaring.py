@@ -47,6 +47,7 @@ class Family:
     def add(self, name: str, source: str, summary: str, make: Callable[[], Any], *aliases: str) -> None:
         """Enter a strategy that has no parameters."""
 
+        @functools.cache
         def factory() -> Any:
             return make()
 
@@ -59,14 +60,14 @@ variant = Family("variant")
 
 
 def _checking(factory: Callable[..., Any]) -> Callable[..., Any]:
-    signature = inspect.signature(factory)
+    signature, usual = inspect.signature(factory), functools.cache(lambda: factory())
 
     def checked(*values: Any, **named: Any) -> Any:
         given = signature.bind(*values, **named).arguments
         for key, value in given.items():
             for check in getattr(signature.parameters[key].annotation, "__metadata__", ()):
                 given[key] = check(value, key)
-        return factory(**given)
+        return factory(**given) if given else usual()
 
     checked.__doc__ = factory.__doc__
     checked.__signature__ = signature  # type: ignore[attr-defined]

@@ -74,7 +74,7 @@ def of_the_view(function: Callable[..., Any], rule: Rule) -> Callable[[Any], Any
 
 def nestable(closure: Callable[..., Any]) -> Callable[..., Any]:
     """The closure under a name of its own, so that the compiler does not take a nest of them for recursion."""
-    closure.__code__ = closure.__code__.replace(co_qualname=f"{closure.__name__}_{fingerprint(closure)[:16]}")
+    closure.__code__ = closure.__code__.replace(co_name=f"{closure.__name__}_{fingerprint(closure)[:16]}")
     return closure
 
 

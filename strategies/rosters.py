@@ -2,6 +2,7 @@
 
 import difflib
 from collections.abc import Iterable
+from functools import partial
 
 from arena.core.arguments import whole_number
 from arena.core.catalogue import Entry
@@ -36,13 +37,13 @@ ROSTERS = {
     "classic": "The ten that every account starts from.",
     "axelrod-1980": "The 15 of Axelrod's first tournament.",
     "stewart-plotkin": "The 19 of Stewart and Plotkin (2012).",
-    "all": "Every distinct strategy that is built in, but for the learning agents.",
+    "all": "Every distinct built-in strategy of C and D; not the any-game family or the learning agents.",
     "machines": "Those of all that are machines, and so can be solved exactly.",
     "deterministic": "Those of all that leave nothing to chance.",
     "axelrod": "The Axelrod package's short-running strategies, 224 in version 4.14. Needs that package.",
     "axelrod-all": "All of the Axelrod package's strategies; the slow ones are interpreted. Needs that package.",
 }
-_NOT_IN_ALL = ("constructor", "variant", BORROWED)
+_NOT_IN_ALL = ("constructor", "variant", "any-game", BORROWED)
 
 
 def roster(
@@ -78,6 +79,16 @@ def roster_names() -> list[str]:
     """Every name that `roster` takes: the named rosters, then the families."""
     families = sorted({entry.family for entry in STRATEGIES.entries()} - {"", "constructor"})
     return list(dict.fromkeys([*ROSTERS, *families]))
+
+
+def roster_entries() -> list[Entry]:
+    """The named rosters, described as the catalogue describes strategies."""
+    entries = []
+    for name, summary in ROSTERS.items():
+        factory = partial(lambda key: roster(key), name)
+        factory.__doc__ = summary
+        entries.append(Entry(name, factory, family="roster"))
+    return entries
 
 
 def filtered(

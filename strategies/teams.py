@@ -18,6 +18,7 @@ from arena.engine.perspective import Perspective
 from arena.engine.program import Act, Observe, Program
 from arena.engine.registry import PlayerLike, get_all
 from arena.engine.rule import Rule
+from arena.engine.streams import thresholds
 from arena.games.stochastic import StochasticGame
 from arena.jit.fingerprint import reachable
 from arena.strategies import voting
@@ -190,7 +191,7 @@ def _as_one_machine(automata: list[Automaton], method: int, shares: Floats) -> M
 def _tables(automata: list[Automaton]) -> tuple[tuple[Any, ...], Any]:
     """All the machines' states in the arrays that `voting` reads, and the state before each one's first."""
     if not automata:
-        return (np.zeros(0), np.zeros((0, 4, 1), dtype=np.int64), np.zeros((0, 4, 1)), 0), []
+        return (*np.zeros((3, 0), dtype=np.int64), 0), []
     entered = []
     for each in automata:
         firsts = np.flatnonzero(each.start)
@@ -201,7 +202,12 @@ def _tables(automata: list[Automaton]) -> tuple[tuple[Any, ...], Any]:
             Automaton(np.eye(1, len(targets))[0], np.r_[each.play[:1], each.play], targets, chances)
         )
     whole = _side_by_side(entered, np.ones(len(entered)))
-    tables = whole.play[:, 0, 0], whole.targets[:, :, 0], whole.chances[:, :, 0], len(automata)
+    tables = (
+        thresholds(whole.play)[:, 0, 0].copy(),
+        whole.targets.ravel(),
+        thresholds(whole.chances).ravel(),
+        len(automata),
+    )
     return tables, np.flatnonzero(whole.start)
 
 

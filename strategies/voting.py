@@ -9,7 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from arena.core.arrays import Floats, Ints
 from arena.engine.perspective import C, D
+from arena.engine.streams import draw, half, pick, uniform
+from arena.jit.kernels import kernel
+from arena.jit.pointers import floats_at, ints_at
 from arena.strategies.parts import nestable
 
 METHODS = ("majority", "minority", "best", "lottery", "once")
@@ -31,28 +35,20 @@ def chaired(asks: list[Ask]) -> Callable[..., int]:
         method: int = 0,
         shares: Any = _UNSET,
         own_histories: bool = False,
-        cooperation: Any = _UNSET,
+        plays: Any = _UNSET,
         targets: Any = _UNSET,
-        chances: Any = _UNSET,
+        branches: Any = _UNSET,
         machines: int = 0,
     ) -> int:
-        memory, count = view.memory, len(shares)
+        cells, key = view.memory[at:], int(view.random() * 2.0**52)
         mine, theirs = (view.mine[-1], view.theirs[-1]) if view.turn else (0, 0)
         if method == BEST and view.turn:
-            kind, harsh = view.payoffs[C, theirs], view.payoffs[D, theirs]
-            for member in range(at, at + count):
-                memory[member + count] += harsh if memory[member] else kind
-        for member in range(machines):
-            cell = at + 2 * count + 1 + member
-            state, joint = (
-                int(memory[cell]),
-                2 * (int(memory[at + member]) if own_histories else mine) + theirs,
-            )
-            branch = 0 if chances.shape[2] == 1 else _drawn(view, chances[state, joint])
-            state = targets[state, joint, branch]
-            memory[cell], memory[at + member] = state, view.random() >= cooperation[state]
+            _score(cells, len(shares), view.payoffs[C, theirs], view.payoffs[D, theirs])
+        _poll(
+            cells, len(shares), machines, -1 if own_histories else mine, theirs, key, plays, targets, branches
+        )
         ask_all(view)
-        return _counted(view, at, method, shares)
+        return _count(cells, method, shares, key, view.turn)
 
     return nestable(chair)
 
@@ -90,29 +86,58 @@ def _nobody(view: Any) -> None:
     return
 
 
-def _drawn(view: Any, chances: Any) -> int:
-    left, chosen = view.random(), 0
-    for index in range(len(chances)):
-        if left >= 0 and chances[index] > 0:
-            chosen = index
-        left -= chances[index]
-    return chosen
+@kernel
+def _score(cells: Floats, count: int, kind: float, harsh: float) -> None:
+    for member in range(count):
+        cells[count + member] += kind * (1 - cells[member]) + harsh * cells[member]
 
 
-def _counted(view: Any, at: int, method: int, shares: Any) -> int:
-    memory, count = view.memory, len(shares)
+@kernel
+def _poll(
+    cells: Floats,
+    count: int,
+    machines: int,
+    mine: int,
+    theirs: int,
+    key: int,
+    plays: Ints,
+    targets: Ints,
+    branches: Ints,
+) -> None:
+    """Move each machine on and take its vote. With `mine` below 0, each goes by its own last vote."""
+    width = len(targets) // (4 * len(plays)) if machines else 0
+    # Raw pointers and no branch on a vote, since this loop is most of a large team's time.
+    votes, states = floats_at(cells.ctypes.data), floats_at(cells.ctypes.data + 8 * (2 * count + 1))
+    play, target = ints_at(plays.ctypes.data), ints_at(targets.ctypes.data)
+    own, seen = 2 * (mine < 0), 2 * max(mine, 0) + theirs
+    for member in range(machines):
+        bits = draw(key, member)
+        row = 4 * int(states[member]) + own * int(votes[member]) + seen
+        if width > 1:
+            row = row * width + pick(branches, row * width, width, half(bits, 32))
+        state = target[row]
+        states[member], votes[member] = state, -((play[state] - 1 - half(bits, 0)) >> 63)
+
+
+@kernel
+def _count(cells: Floats, method: int, shares: Floats, key: int, turn: int) -> int:
+    count = len(shares)
     if method >= LOTTERY:
-        if method == LOTTERY or not view.turn:
-            memory[at + 2 * count] = _drawn(view, shares)
-        return int(memory[at + int(memory[at + 2 * count])])
+        if method == LOTTERY or not turn:
+            left = uniform(key, -1)
+            for member in range(count):
+                if left >= 0 and shares[member] > 0:
+                    cells[2 * count] = member
+                left -= shares[member]
+        return int(cells[int(cells[2 * count])])
     if method == BEST:
-        kind = harsh = -np.inf
-        for member in range(at, at + count):
-            score = memory[member + count]
-            kind = max(kind, -np.inf if memory[member] else score)
-            harsh = max(harsh, score if memory[member] else -np.inf)
-        return C if kind >= harsh else D
+        best, dissent = cells[count], 0
+        for member in range(count):
+            best = max(best, cells[count + member])
+        for member in range(count):
+            dissent += (cells[count + member] == best) & (cells[member] == 0)
+        return int(dissent == 0)
     lead = -0.5
     for member in range(count):
-        lead += shares[member] * memory[at + member]
-    return D if (lead if method == MAJORITY else -lead) > _ROUNDING else C
+        lead += shares[member] * cells[member]
+    return int((lead if method == MAJORITY else -lead) > _ROUNDING)

@@ -17,7 +17,7 @@ from arena.strategies.teams import team
 
 # The twins that are also tested with other parameters than the default ones.
 ADJUSTABLE = {
-    "AdaptiveTitForTat", "FirstByDavis", "ForgetfulFoolMeOnce", "GeneralSoftGrudger", "GoByMajority", "Grumpy",
+    "AdaptiveTitForTat", "FirstByDavis", "ForgetfulFoolMeOnce", "GeneralSoftGrudger", "GoByMajority", "GTFT", "Grumpy",
     "HardGoByMajority", "NaiveProber", "NTitsForMTats", "OmegaTFT", "Random", "RemorsefulProber", "Retaliate",
 }  # fmt: skip
 
@@ -82,8 +82,8 @@ def _twin(player: Any) -> Strategy | None:
     changed = {
         key.lower(): value for key, value in player.init_kwargs.items() if repr(value) != repr(defaults[key])
     }
-    if kind.__name__ == "Random":
-        changed["p"] = player.p  # arena's default picks among all of a game's actions
+    if kind.__name__ in ("Random", "GTFT"):
+        changed["p"] = player.p  # arena's defaults follow the game, and Axelrod's do not
     return get(entry.name, **changed) if not changed or kind.__name__ in ADJUSTABLE else None
 
 

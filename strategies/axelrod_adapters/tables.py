@@ -9,10 +9,10 @@ from arena.core.errors import InputError
 from arena.engine.base import Strategy, Tailored
 from arena.engine.machine import Machine
 from arena.engine.perspective import C, D
-from arena.engine.registry import get
 from arena.games.stochastic import StochasticGame
 from arena.strategies.automata import Choice, State, from_steps, from_window, last
 from arena.strategies.axelrod_adapters.library import axelrod, their_game
+from arena.strategies.catalogue.adaptive import trusting
 from arena.strategies.constructors import cycle, dilemma_payoffs
 from arena.strategies.declaring import cooperate_with, rule
 
@@ -140,4 +140,4 @@ def adaptor(player: Any) -> Strategy:
 
 
 def momentum(player: Any) -> Strategy:
-    return get("adaptive-tft", rate=1 - player.alpha, threshold=player.threshold, first=1.0)
+    return trusting(rate=1 - player.alpha, threshold=player.threshold, first=1.0)

@@ -5,12 +5,14 @@ from typing import Any
 
 from arena.engine.machine import Machine
 from arena.engine.perspective import C, D
+from arena.engine.rule import Rule
 from arena.strategies.automata import State, defect_if, from_steps
 from arena.strategies.declaring import (
     AXELROD_LIBRARY,
     Chance,
     Count,
     Family,
+    Real,
     cooperate_with,
     in_last_turns,
     rule,
@@ -32,13 +34,24 @@ def adaptive(view: Any) -> int:
     return C if view.memory[C] > view.memory[D] else D
 
 
-@family("adaptive-tft", "Tzafestas 2000", "adaptive-tit-for-tat")
 @rule(memory=1)
-def adaptive_tit_for_tat(view: Any, rate: Chance = 0.5, threshold: Chance = 0.5, first: Chance = 0.5) -> int:
-    """Cooperates while a moving average of the opponent's cooperation is at least the threshold."""
+def trusting(view: Any, rate: float = 0.5, threshold: float = 0.5, first: float = 0.5) -> int:
+    """Cooperates at first, and then while a moving average of their cooperation is at least the threshold."""
     trust = view.memory[0]
     view.memory[0] = trust + rate * (1 - view.theirs[-1] - trust) if view.turn else first
     return C if not view.turn or view.memory[0] >= threshold else D
+
+
+@family("adaptive-tft", "Tzafestas 2000", "adaptive-tit-for-tat")
+def adaptive_tit_for_tat(rate: Chance = 0.5) -> Rule:
+    """Cooperates while a moving average of the opponent's cooperation, which starts at the rate, is at least 1/2."""
+    return trusting(rate, first=rate)
+
+
+@variant("adaptive-tft-paper", "Tzafestas 2000")
+def adaptive_as_published(rate: Chance = 0.5) -> Rule:
+    """Adaptive-tft whose average starts at 1/2, whatever the rate."""
+    return trusting(rate)
 
 
 @family("adaptive-pavlov-2006", "Li 2007", "apavlov2006")
@@ -81,12 +94,12 @@ def adaptive_pavlov_2011() -> Machine:
 
 @family("bush-mosteller", "Izquierdo and Izquierdo 2008")
 @rule(memory=(0.5, 0.5))
-def bush_mosteller(view: Any, learning_rate: Chance = 0.5) -> int:
-    """Grows fonder of a move that paid more than a third of the best payoff, and less fond of one that paid less."""
+def bush_mosteller(view: Any, learning_rate: Chance = 0.5, aspiration: Real = 5 / 3) -> int:
+    """Grows fonder of a move that paid more than the aspiration, and less fond of one that paid less."""
     urges, payoffs = view.memory, view.payoffs
     best = max(payoffs[C, C], payoffs[C, D], payoffs[D, C], payoffs[D, D])
-    if view.turn and best:
-        mine, aspiration = view.mine[-1], best / 3
+    if view.turn and best != aspiration:
+        mine = view.mine[-1]
         stimulus = max((payoffs[mine, view.theirs[-1]] - aspiration) / abs(best - aspiration), -1.0)
         urges[mine] += learning_rate * stimulus * (1 - urges[mine] if stimulus >= 0 else urges[mine])
     total = urges[C] + urges[D]

@@ -17,15 +17,7 @@ for _combinator in (
 ):
     register(_combinator.__name__, family="constructor")(_combinator)
 
-_MEMBERS = (
-    "tft",
-    "grim",
-    "pavlov",
-    "tit-for-two-tats",
-    "suspicious-tft",
-    "always-defect",
-    "always-cooperate",
-)
+_MEMBERS = ("tft", "grim", "pavlov", "tit-for-two-tats", "soft-grudger")
 
 for _vote, _summary in [
     ("majority", f"Plays the move that most of {', '.join(_MEMBERS[:-1])} and {_MEMBERS[-1]} propose."),

@@ -48,7 +48,7 @@ def slow_tit_for_tat() -> Machine:
     return from_window(1, 2, lambda mine, theirs: theirs[0] if theirs in ("CC", "DD") else mine, "CC")
 
 
-@family("n-tits-for-m-tats", AXELROD_LIBRARY)
+@family("n-tits-for-m-tats", AXELROD_LIBRARY, "N Tit(s) For M Tat(s)")
 def n_tits_for_m_tats(n: Short = 3, m: Short = 2) -> Machine:
     """Defects for n turns whenever the opponent's last m moves were all defections."""
 

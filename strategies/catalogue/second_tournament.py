@@ -110,7 +110,7 @@ def william_adams(view: Any) -> int:
     """Defects while it has counted 4, 7 or 9 Ds after turn 1; then forgives each D half as often as the last."""
     count = view.their_defections - view.theirs[0] if view.turn else 0
     if count > 9:
-        return C if their_last(view) == C else cooperate_with(view, 1 / (1 << min(count - 9, 60)))
+        return C if their_last(view) == C else cooperate_with(view, 1 / (1 << min(count - 9, 52)))
     return D if count in (4, 7, 9) else C
 
 

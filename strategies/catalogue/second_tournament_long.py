@@ -134,16 +134,19 @@ def rowsam(view: Any) -> int:
 
 
 @family("tranquilizer", SOURCE, "second-by-tranquilizer")
-@rule(memory=(0, 0, 5, 0, 1, 1))
+@rule(memory=(0, 0, 5, 0, 1, 1, 0))
 def tranquilizer(view: Any) -> int:
     """While it scores well, slips in a D and two Cs, more often if that has paid; when it scores badly, tit for tat."""
-    since, run, worth, samples, memory = 0, 1, 2, 4, view.memory
+    since, run, worth, samples, score, memory = 0, 1, 2, 4, 6, view.memory
     if not view.turn:
         return C
     mine, theirs, turn = view.mine[-1], view.theirs[-1], view.turn + 1
     memory[run] = (memory[run] + 1) * theirs
+    # It reckons with the payoffs 3, 0, 5, 1 in any game.
+    points = 3 - 3 * theirs + 2 * mine - mine * theirs
+    memory[score] += points
     if memory[since]:
-        lag, points = int(memory[since]) - 1, 3 - 3 * theirs + 2 * mine - mine * theirs
+        lag = int(memory[since]) - 1
         memory[worth + lag] = (memory[worth + lag] * memory[samples + lag] + points) / (
             memory[samples + lag] + 1
         )
@@ -151,15 +154,15 @@ def tranquilizer(view: Any) -> int:
         memory[since] = 0 if lag else 2
         if not lag:
             return C
-    if view.my_score / turn >= 2.25:
+    if memory[score] / turn >= 2.25:
         gain = (memory[worth] + memory[worth + 1] - 5) / 15
         move = cooperate_with(view, 0.95 - gain + 1 / (turn * turn) - theirs / 4)
         memory[since] = move
         return move
-    if view.my_score / turn >= 1.75:
+    if memory[score] / turn >= 1.75:
         kindness = (view.turn - view.their_defections + 5) / turn
         return cooperate_with(
-            view, 0.25 + kindness - memory[run] / 4 + (view.my_score - view.their_score) / 100
+            view, 0.25 + kindness - memory[run] / 4 + (view.my_defections - view.their_defections) / 20
         )
     return their_last(view)
 

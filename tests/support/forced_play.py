@@ -59,13 +59,17 @@ def arena_moves(part, scene, uniform=None):
     return scene.play(stepper.choose, stepper.record)
 
 
-def axelrod_moves(player, scene, seed=1, game=None):
+def axelrod_moves(player, scene, seed=1, game=None, draws=None):
+    """With `draws`, every random number that the player asks for on a turn is that turn's."""
     import axelrod
 
     actions = [axelrod.Action.C, axelrod.Action.D]
     player, opponent = player.clone(), axelrod.Player()
     player.set_match_attributes(length=scene.horizon if scene.horizon > 0 else math.inf, game=game)
     player.set_seed(seed)
+    if draws is not None:
+        player._random.random = lambda: draws[len(player.history)]
+        player._random.randint = lambda low, high: low + int((high - low) * draws[len(player.history)])
 
     def record(mine, theirs):
         player.update_history(actions[mine], actions[theirs])

@@ -1,45 +1,71 @@
 """`arena list`."""
 
-from typing import Annotated
+import re
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli import options
 from arena.cli.output import print_json, print_table, say
 
+if TYPE_CHECKING:
+    from arena.core.catalogue import Entry
+
+_SECTIONS = ("games", "strategies", "rosters")
+_FACTS = ("name", "usage", "aliases", "family", "summary", "source")
+_FEW = 5
+
 
 def command(
     word: Annotated[
-        str, typer.Argument(help='"games", "strategies", a family, or a word to search for.')
+        str, typer.Argument(help='"games", "strategies", "rosters", a family, or a word to search for.')
     ] = "",
     json: options.Json = False,
 ) -> None:
-    """List the named games and strategies."""
+    """List the named games, strategies and rosters."""
     from arena.core.errors import UnknownNameError
-    from arena.engine.registry import STRATEGIES
-    from arena.games.registry import GAMES
 
-    wanted = word.casefold()
-    found = {
-        title: [
-            entry
-            for entry in catalogue.entries()
-            if wanted == title
-            or wanted in " ".join([entry.name, *entry.aliases, entry.family, entry.summary]).casefold()
-        ]
-        for title, catalogue in (("games", GAMES), ("strategies", STRATEGIES))
-        if wanted == title or wanted not in ("games", "strategies")
-    }
+    found = _search(_plain(word))
     if not any(found.values()):
         raise UnknownNameError(f"nothing in the catalogue mentions {word!r}; `arena list` shows all of it")
     if json:
-        facts = ("name", "usage", "aliases", "family", "summary", "source")
         print_json(
-            {title: [{f: getattr(e, f) for f in facts} for e in entries] for title, entries in found.items()}
+            {title: [{f: getattr(e, f) for f in _FACTS} for e in entries] for title, entries in found.items()}
         )
         return
+    in_full = sum(map(len, found.values())) <= _FEW
     for title, entries in found.items():
         if entries:
-            rows = [(e.usage, e.family, e.summary) for e in sorted(entries, key=lambda e: (e.family, e.name))]
+            ordered = sorted(entries, key=lambda entry: (entry.family, entry.name))
+            rows = [(e.usage, e.family, _in_full(e) if in_full else e.summary) for e in ordered]
             print_table([title, "family", ""], rows, left=range(3))
             say()
+
+
+def _search(wanted: str) -> dict[str, list["Entry"]]:
+    from arena.engine.registry import STRATEGIES
+    from arena.games.registry import GAMES
+    from arena.strategies.declaring import BORROWED
+    from arena.strategies.rosters import roster_entries
+
+    sources = dict(zip(_SECTIONS, (GAMES.entries, STRATEGIES.entries, roster_entries), strict=True))
+    if wanted in ("", *_SECTIONS):
+        # Names that need another package are shown only to those who search for them.
+        return {
+            title: [entry for entry in entries() if entry.family != BORROWED]
+            for title, entries in sources.items()
+            if wanted in ("", title)
+        }
+    return {
+        title: [e for e in entries() if wanted in _plain("|".join([e.name, *e.aliases, e.family, e.summary]))]
+        for title, entries in sources.items()
+    }
+
+
+def _in_full(entry: "Entry") -> str:
+    source = f" Source: {entry.source}." if entry.source else ""
+    return entry.summary + source + (f" Also called {', '.join(entry.aliases)}." if entry.aliases else "")
+
+
+def _plain(text: str) -> str:
+    return re.sub(r"[\s_-]+", " ", text.casefold()).strip()

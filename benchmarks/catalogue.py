@@ -1,0 +1,82 @@
+"""Axelrod's whole field in arena against Axelrod itself, and the catalogue's start-up."""
+
+import harness
+
+# isort: split
+import subprocess
+import sys
+
+import numpy as np
+
+import arena
+from arena import strategies
+
+TURNS, NOISE = 200, 0.05
+
+
+def field():
+    import axelrod
+
+    kinds = axelrod.short_run_time_strategies
+    both = [
+        (kind, ours) for kind, ours in zip(kinds, strategies.roster("axelrod"), strict=True) if ours.compiled
+    ]
+    harness.row(
+        "Axelrod's short-running strategies compiled",
+        len(both),
+        f"of {len(kinds)}",
+        "",
+        190,
+        len(both) >= 190,
+    )
+    players, results = [ours for _, ours in both], []
+
+    def ours(repetitions):
+        result = arena.Tournament(
+            players, turns=TURNS, noise=NOISE, repetitions=repetitions, seed=1, workers=1
+        ).play()
+        results.append((result.ranking, result.payoff_matrix))
+        assert not result.interpreted
+
+    # A random sample of the pairings in which everyone appears equally often, as in the round-robin.
+    rng = np.random.default_rng(1)
+    sample = [pair for _ in range(6) for pair in enumerate(rng.permutation(len(both)))]
+    entrants, scores = [kind() for kind, _ in both], []
+
+    def peer():
+        for seed, (row, column) in enumerate(sample):
+            match = axelrod.Match(
+                (entrants[row].clone(), entrants[column].clone()), TURNS, noise=NOISE, seed=seed
+            )
+            match.play()
+            scores.append(match.final_score_per_turn()[0])
+
+    theirs = harness.seconds(peer, repeat=1, warm_up=False) / (len(sample) * TURNS)
+    ours(1)
+    turns = len(players) * (len(players) + 1) // 2 * TURNS
+    for repetitions, target in (10, None), (100, 1000):
+        taken = harness.seconds(lambda n=repetitions: ours(n), repeat=1, warm_up=False)
+        work = f"those, 5% noise, {repetitions} repetitions ({harness.duration(taken)} in all): a turn"
+        harness.compare(work, taken / (turns * repetitions), "Axelrod's matches", theirs, target=target)
+    gaps = results[-1][1].to_numpy()[tuple(np.transpose(sample))] - scores
+    assert abs(gaps.mean()) < 4 * gaps.std() / len(gaps) ** 0.5
+
+
+def start_up():
+    def python(code):
+        return lambda: subprocess.run([sys.executable, "-c", code], check=True)
+
+    everyone = "strategies.roster('all') + strategies.roster('any-game')"
+    enter = f"import arena; from arena import strategies; arena.Tournament({everyone}, turns=1, repetitions=1).play()"
+    theirs = harness.seconds(python("import axelrod"), repeat=1, warm_up=False)
+    harness.compare(
+        "start Python and enter the whole catalogue, cached",
+        harness.seconds(python(enter), repeat=2),
+        "import axelrod",
+        theirs,
+        target=1,
+    )
+
+
+if __name__ == "__main__":
+    harness.run(field, start_up)
