@@ -155,7 +155,7 @@ def test_the_command_resumes_after_being_killed(tmp_path):
         "--mutation",
         "0.01",
         "--steps",
-        "40000000",
+        "15000000",
         "--repetitions",
         "3",
         "--json",

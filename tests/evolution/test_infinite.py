@@ -150,6 +150,22 @@ def test_stable_strategies_meet_the_definition(table):
         assert point.evolutionarily_stable == any(np.allclose(mix, each) for each in stable)
 
 
+@given(arrays(int, (7, 7), elements=st.integers(-3, 3), fill=st.nothing()), st.integers(0, 6))
+def test_pruning_loses_no_stable_strategy(table, crowding):
+    from arena.tournaments.evolution import stability
+
+    table = (table - crowding * np.eye(7)) / 12
+    expected = []
+    for size in range(1, 8):
+        supports = np.array(list(itertools.combinations(range(7), size)))
+        concave = (np.linalg.eigvalsh(stability._along(table + table.T, supports)) < -1e-9).all(axis=1)
+        mixes = stability._equilibria(table, supports[concave])
+        expected += [mix for mix in mixes if stability._resists_ties(table, mix)]
+    assert Population(table).stable_strategies().shares.to_numpy() == pytest.approx(
+        np.reshape(expected, (-1, 7))
+    )
+
+
 @pytest.mark.parametrize(("between", "stable"), [(-3, True), (0.5, True), (1, False), (3, False)])
 def test_two_tied_mutants_may_invade_only_together(between, stable):
     table = [[0, 0, 0], [0, -1, between], [0, between, -1]]

@@ -66,17 +66,15 @@ class Flow:
         start = shares if self.mutating else np.log(np.where(present, shares, 1))
         # A mutant's share can start far below 1e-10 and still decide the outcome.
         floor = 1e-30 if self.mutating else TOLERANCE
+        rates = np.empty(len(shares))
+
+        def derivative(point: Floats, time: float) -> Floats:
+            _derivative(point, *self._model, present, rates)
+            return rates
+
         with warnings.catch_warnings(action="error", category=ODEintWarning):
             try:
-                path = odeint(
-                    _derivative,
-                    start,
-                    times,
-                    (*self._model, present),
-                    rtol=TOLERANCE,
-                    atol=floor,
-                    mxstep=_MOST_STEPS,
-                )
+                path = odeint(derivative, start, times, rtol=TOLERANCE, atol=floor, mxstep=_MOST_STEPS)
             except ODEintWarning as failure:
                 raise SolverError(
                     f"the integration failed ({str(failure).partition('.')[0]}); lower the selection or the time"
@@ -169,21 +167,21 @@ def _rates(
 @kernel
 def _derivative(
     point: Floats,
-    time: float,
     matrix: Floats,
     changes: Floats,
     bounds: Ints,
     strength: float,
     linear: bool,
     present: Any,
-) -> Floats:
+    rates: Floats,
+) -> None:
     """`point` holds the shares, or if nothing mutates the logarithms of those that are `present`."""
     if len(changes) == 0:
-        logs = np.empty(len(point))
         for own in range(len(point)):
-            logs[own] = point[own] if present[own] else -np.inf
-        point = _normalise(logs, bounds)
-    return _rates(point, matrix, changes, bounds, strength, linear)
+            rates[own] = point[own] if present[own] else -np.inf
+        point = _normalise(rates, bounds)
+    for own, rate in enumerate(_rates(point, matrix, changes, bounds, strength, linear)):
+        rates[own] = rate
 
 
 @kernel

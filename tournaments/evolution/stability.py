@@ -6,13 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from arena.core.arrays import Floats, Ints
+from arena.core.arrays import Array, Bools, Floats, Ints
 from arena.core.errors import SolverError
 from arena.tournaments.evolution.payoffs import PayoffTable
 
 # Payoffs are scaled to a range of 1, and closer than this they count as equal.
 TIE = 1e-10
-MAX_SUPPORTS = 200_000
+MAX_SUPPORTS = 2_000_000
+_AT_ONCE = 256
 _MOST_TIES = 16
 
 
@@ -69,23 +70,63 @@ def _strict_equilibria(first: Floats, second: Floats) -> list[Floats]:
 
 def _stable_mixes(table: Floats) -> list[Floats]:
     """The payoff must curve down along a stable mix's support, and so along every part of it."""
-    count, found, tried = len(table), [], 0
+    count, curved = len(table), table + table.T
     # A strategy with a copy is never stable, alone or in a mix, since the copy can drift in.
     _, kinds, copies = np.unique(np.hstack([table, table.T]), axis=0, return_inverse=True, return_counts=True)
     usable = copies[kinds.ravel()] == 1
-    supports, curved = np.flatnonzero(usable)[:, None], table + table.T
     compatible = (curved.diagonal()[:, None] + curved.diagonal() - 2 * curved < -TIE) & usable
-    while len(supports):
-        found += [mix for mix in _equilibria(table, supports) if _resists_ties(table, mix)]
-        later = compatible[supports].all(axis=1) & (np.arange(count) > supports[:, -1:])
-        parents, added = np.nonzero(later)
-        if (tried := tried + len(added)) > MAX_SUPPORTS:
+    firsts = np.flatnonzero(usable)[:, None]
+    # Each support is stacked with the later strategies that could still join it.
+    stack = [(firsts, compatible[usable] & (np.arange(count) > firsts))]
+    found: list[Floats] = []
+    tried, holds = 0, _holds_its_own(table)
+    while stack:
+        supports, joiners = stack.pop()
+        if len(supports) > _AT_ONCE:
+            stack.append((supports[_AT_ONCE:], joiners[_AT_ONCE:]))
+            supports, joiners = supports[:_AT_ONCE], joiners[:_AT_ONCE]
+        if (tried := tried + len(supports)) > MAX_SUPPORTS:
             raise SolverError(
                 f"over {MAX_SUPPORTS:,} sets of strategies could mix stably; enter fewer strategies"
             )
-        supports = np.column_stack([supports[parents], added])
-        supports = supports[np.linalg.eigvalsh(_along(curved, supports))[:, -1] < -TIE]
-    return found
+        found += [mix for mix in _equilibria(table, supports) if _resists_ties(table, mix)]
+        parents, added = np.nonzero(_undominated(holds, supports, joiners))
+        larger = np.column_stack([supports[parents], added])
+        concave = np.linalg.eigvalsh(_along(curved, larger))[:, -1] < -TIE
+        parents, added = parents[concave], added[concave]
+        if len(added):
+            joiners = np.zeros_like(joiners)
+            joiners[parents, added] = True
+            stack.append(
+                (larger[concave], joiners[parents] & compatible[added] & (np.arange(count) > added[:, None]))
+            )
+    return sorted(found, key=lambda mix: (np.count_nonzero(mix), np.flatnonzero(mix).tolist()))
+
+
+def _holds_its_own(table: Floats) -> Array:
+    """[strategy, word, rival]: bits for the opponents against which it earns no less than the rival."""
+    return np.array([_bits(row >= table - TIE).T for row in table])
+
+
+def _bits(flags: Bools) -> Array:
+    padded = np.pad(flags, ((0, 0), (0, -flags.shape[1] % 64)))
+    return np.ascontiguousarray(np.packbits(padded, axis=1)).view(np.uint64)
+
+
+def _undominated(holds: Array, supports: Ints, joiners: Bools) -> Bools:
+    """The joiners that are left once those go who earn less than some rival against all who may be present."""
+    joiners = joiners.copy()
+    changed = np.flatnonzero(joiners.any(axis=1))
+    while len(changed):
+        present = joiners[changed]
+        np.put_along_axis(present, supports[changed], True, axis=1)
+        rows, strategies = np.nonzero(present)
+        beaten = ~(holds[strategies] & _bits(present)[rows, :, None]).any(axis=1).all(axis=1)
+        rows, strategies = changed[rows[beaten]], strategies[beaten]
+        joiners[rows[~joiners[rows, strategies]]] = False
+        joiners[rows, strategies] = False
+        changed = np.unique(rows[joiners[rows].any(axis=1)])
+    return joiners
 
 
 def _along(curved: Floats, supports: Ints) -> Floats:
