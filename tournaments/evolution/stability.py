@@ -12,7 +12,7 @@ from arena.tournaments.evolution.payoffs import PayoffTable
 
 # Payoffs are scaled to a range of 1, and closer than this they count as equal.
 TIE = 1e-10
-MAX_SUPPORTS = 2_000_000
+MAX_SUPPORTS = 1_000_000
 _AT_ONCE = 256
 _MOST_TIES = 16
 
@@ -121,7 +121,8 @@ def _undominated(holds: Array, supports: Ints, joiners: Bools) -> Bools:
         present = joiners[changed]
         np.put_along_axis(present, supports[changed], True, axis=1)
         rows, strategies = np.nonzero(present)
-        beaten = ~(holds[strategies] & _bits(present)[rows, :, None]).any(axis=1).all(axis=1)
+        held: Array = np.bitwise_or.reduce(holds[strategies] & _bits(present)[rows, :, None], axis=1)
+        beaten = held.min(axis=1) == 0
         rows, strategies = changed[rows[beaten]], strategies[beaten]
         joiners[rows[~joiners[rows, strategies]]] = False
         joiners[rows, strategies] = False
