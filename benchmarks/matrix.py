@@ -1,13 +1,15 @@
 """One-shot solvers beside lrsnash, QuantEcon, scipy and Nashpy, on fresh random games.
 
 Arena's times include building the game, and its answers are exact unless a row says floats.
-`lrsnash` (Debian's lrslib) must be on the PATH.
+`lrsnash` (Debian's lrslib) must be on the PATH. The peers need minutes at 18x18, so that size runs
+only on request: `python benchmarks/matrix.py largest`.
 """
 
 import harness  # isort: skip
 
 import itertools
 import subprocess
+import sys
 import tempfile
 from fractions import Fraction
 from pathlib import Path
@@ -77,13 +79,17 @@ def against_quantecon(work, games):
     harness.compare(work, mine / len(games), "QuantEcon (floats)", peer / len(games), target=5)
 
 
-def all_equilibria():
+def all_equilibria(sizes=((12, 20), (14, 3), (16, 1))):
     solvers.nash(arena.Game(*rng.random((2, 12, 12))))
     game_theory.vertex_enumeration(quantecon_game(*rng.random((2, 3, 3))))
-    for size, count in ((12, 5), (14, 2), (16, 1), (18, 1)):
+    for size, count in sizes:
         work = f"all equilibria, {size}x{size}"
         against_lrsnash(f"{work}, payoffs 0..99", rng.integers(0, 100, (count, 2, size, size)), 10)
         against_quantecon(f"{work}, random floats", rng.random((count, 2, size, size)))
+
+
+def largest():
+    all_equilibria([(18, 1)])
 
 
 def degenerate():
@@ -156,4 +162,5 @@ def two_by_two():
 
 
 if __name__ == "__main__":
-    harness.run(all_equilibria, degenerate, minimax, lemke_howson, two_by_two)
+    on_request = [largest] * ("largest" in sys.argv)
+    harness.run(all_equilibria, *on_request, degenerate, minimax, lemke_howson, two_by_two)

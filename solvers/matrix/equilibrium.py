@@ -98,13 +98,13 @@ class Equilibria:
 
     @cached_property
     def components(self) -> tuple[Component, ...]:
-        """The connected sets. With other than two players, each equilibrium is listed alone."""
-        if self.game.player_count != 2:
+        """The connected sets. With three or more players, each equilibrium is listed alone."""
+        if self.game.player_count > 2:
             return tuple(Component((index,), ((0, 0),)) for index in range(len(self.equilibria)))
         names: dict[tuple[int, Mix], int] = {}
         links = [
             (names.setdefault((0, row), len(names)), names.setdefault((1, column), len(names)))
-            for row, column in (found.strategies for found in self.equilibria)
+            for row, column in ((*found.strategies, ())[:2] for found in self.equilibria)
         ]
         return tuple(
             Component(tuple(group), tuple(links[i] for i in group)) for group in _connected(links, len(names))

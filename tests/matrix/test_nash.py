@@ -211,3 +211,7 @@ def test_a_huge_penalty_does_not_hide_a_mixed_equilibrium():
     game = hard_game("one huge penalty", (3, 3, 2), 1)
     (found,) = solvers.nash(game)
     assert not found.pure and solvers.regret(game, found).largest < 1e-9
+
+
+def test_one_player_may_mix_tied_actions():
+    assert [part.convex_sets for part in solvers.nash(arena.Game([1, 3, 3])).components] == [((0, 1),)]
