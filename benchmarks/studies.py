@@ -88,25 +88,23 @@ def cluster():
         remote, local = tables(scheduler=client, repetitions=5000), tables(repetitions=5000)
         assert all(a.equals(b) for a, b in zip(remote, local, strict=True))
         here = wall(lambda: tables(repetitions=300_000, workers=2), repeat=1)
-        before = time.process_time(), workers.scheduler.n_tasks
         there = wall(lambda: tables(repetitions=300_000, scheduler=client), repeat=1)
-        against = f"two local workers {harness.duration(here)}"
-        harness.row(
-            "two Dask workers",
-            harness.duration(there),
-            against,
-            f"{here / there:.0%}",
-            "80%",
-            here / there >= 0.8,
-        )
-        # The scheduler and the client both run in this process, and do nothing else.
-        pieces = workers.scheduler.n_tasks - before[1]
-        each, length = (time.process_time() - before[0]) / pieces, 2 * here / pieces
-        against, busy = (
-            f"a piece plays for {harness.duration(length)}",
-            f"keeps {length / each:.0f} cores busy",
-        )
-        harness.row("scheduler and client, for each piece", harness.duration(each), against, busy, "", True)
+        against, share = f"two local workers {harness.duration(here)}", here / there
+        harness.row("two Dask workers", harness.duration(there), against, f"{share:.0%}", "80%", share >= 0.8)
+        scheduling(client, workers.scheduler)
+
+
+def scheduling(client, scheduler):
+    """The scheduler and the client run in this process. Matches without chance cost the workers nothing."""
+    repetitions, tasks = 2_000_000, scheduler.n_tasks
+    settings = {"players": ["tft"] * 10, "noise": 0, "repetitions": repetitions, "scheduler": client}
+    spent = harness.seconds(lambda: tables(**settings), repeat=1, warm_up=False, clock=time.process_time)
+    pieces = scheduler.n_tasks - tasks
+    play = harness.seconds(lambda: tables(repetitions=repetitions // 100), repeat=1) * 100
+    against, busy = f"it plays for {harness.duration(play / pieces)}", f"keeps {play / spent:.0f} cores busy"
+    harness.row(
+        "scheduler and client, for a piece", harness.duration(spent / pieces), against, busy, "", True
+    )
 
 
 def measured(count, turns, repetitions):

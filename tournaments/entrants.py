@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 from arena.core.calls import parse_call
 from arena.core.catalogue import Entry
@@ -18,7 +19,7 @@ from arena.games.reading import DEFAULT_GAME
 from arena.games.stochastic import StochasticGame
 from arena.strategies.rosters import roster, roster_names
 
-_FILTERS = ("machine", "deterministic", "max_states", "exclude")
+_FILTERS: dict[str, Any] = {"machine": bool, "deterministic": bool, "max_states": int, "exclude": str | tuple}
 
 
 @dataclass(frozen=True)
@@ -52,21 +53,19 @@ def _enlist_one(player: PlayerLike, game: StochasticGame) -> list[tuple[Strategy
         picks = [file[1]] if len(strategies) == 1 else [f":{each.name}" for each in strategies]
         return [(each, Origin(f"{path}{pick}", digest)) for each, pick in zip(strategies, picks, strict=True)]
     if isinstance(player, str):
-        entry = STRATEGIES.find(player)
-        if entry is not None and is_built_in(entry):
-            return [(_built(entry), Origin(entry.name, built_in=True))]
+        entry = STRATEGIES.find(player.partition("(")[0])
         if entry is None and (members := _roster(player, game)) is not None:
             return members
+        if entry is not None and "(" not in player and is_built_in(entry):
+            return [(_built(entry), Origin(entry.name, built_in=True))]
         strategy = get(player)
         return [(strategy, Origin(strategy.name))]
     return [(get(player), Origin())]
 
 
 def _roster(text: str, game: StochasticGame) -> list[tuple[Strategy, Origin]] | None:
-    """The members of "classic", "all(max_states=4)" or "roster(prober)"; None if `text` names a strategy."""
+    """The members of "classic", "all(max_states=4)" or "roster(prober)"; None if it is no roster."""
     name, values, filters = parse_call(text)
-    if STRATEGIES.find(name) is not None:
-        return None
     if name == "roster" and len(values) == 1:
         name = str(values.pop())
     elif _plainly(name) not in (known := roster_names()):
@@ -76,8 +75,10 @@ def _roster(text: str, game: StochasticGame) -> list[tuple[Strategy, Origin]] | 
                 f"no strategy or roster is called {name!r}; did you mean the roster {near[0]}?"
             )
         return None
-    if values or filters.keys() - set(_FILTERS):
-        raise InputError(f"{text}: a roster takes only {', '.join(_FILTERS)}, as in {name}(max_states=4)")
+    if values or not all(isinstance(value, _FILTERS.get(key, ())) for key, value in filters.items()):
+        raise InputError(
+            f"{text}: a roster takes only {', '.join(_FILTERS)}, as in all(machine=true, exclude=[tft])"
+        )
     # A roster of the literature is entered whole, or refused; the others mean "all that can play".
     whole = _plainly(name) in ("classic", "axelrod-1980", "stewart-plotkin") or game.name == DEFAULT_GAME
     members = roster(name, game=None if whole and not filters else game, **filters)

@@ -87,8 +87,9 @@ def _shape(text: str, count: int) -> Any:
         if values:
             raise InputError(f"graph is {text!r}; write just {name}, which takes its size from the players")
         return getattr(nx, f"{name}_graph")(range(count))
-    if len(values) != 1 or set(named) - {"columns"} or count % whole_number(values[0], "columns"):
+    columns = whole_number(values[0], "columns") if len(values) == 1 else 0
+    if not columns or set(named) - {"columns"} or count % columns:
         raise InputError(
             f"graph is {text!r}; write {name}(columns), with a number that divides the {count} players"
         )
-    return nx.grid_2d_graph(count // int(values[0]), int(values[0]), periodic=name == "torus")
+    return nx.grid_2d_graph(count // columns, columns, periodic=name == "torus")

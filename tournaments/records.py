@@ -91,7 +91,7 @@ def _catalogue_name(entrant: Strategy, form: Automaton | Program, game: Stochast
     """The name of an object that `strategies.get` made, and not of one that only shares its label."""
     name = entrant.name.rsplit("#", 1)[0]
     try:
-        if STRATEGIES.find(name.partition("(")[0]) is None:
+        if STRATEGIES.loaded(name.partition("(")[0]) is None:
             return ""
         twin = get(name).renamed(entrant.name)
         essences = _essence(entrant, form, False), _essence(twin, twin.seated(game, seat), False)

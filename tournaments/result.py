@@ -25,7 +25,7 @@ from arena.tournaments.spreadsheets import write_csv
 
 TABLES = ("ranking", "payoff_matrix", "wins", "cooperation", "outcomes", "pairings", "ties", "entrants")
 MAX_CELLS = 25_000_000
-_LAYOUTS = {"seats": "", "field": ", against a field", "graph": ", on a graph", "groups": ", in groups"}
+_LAYOUTS = {"seats": "", "field": ", against a field", "graph": ", on a graph", "groups": ", in fixed groups"}
 
 
 @dataclass(frozen=True, repr=False, eq=False)

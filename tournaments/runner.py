@@ -5,6 +5,7 @@ import itertools
 import time
 from collections import deque
 from collections.abc import Callable, Iterator
+from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
@@ -134,7 +135,7 @@ class Runner:
     def _share(self, pieces: Iterator[Piece], pool: pools.Pool) -> None:
         """Add pieces in order, with few enough in flight that memory does not grow with the work."""
         ledger = self._ledger
-        waiting: deque[tuple[Piece, pools.Promise]] = deque()
+        waiting: deque[tuple[Piece, Future[Played]]] = deque()
 
         def add_oldest() -> None:
             try:
@@ -157,7 +158,7 @@ class Runner:
             for piece, promise in waiting:
                 with contextlib.suppress(Exception):  # the first failure is the one to report
                     if promise.done() and ledger.follows(piece):
-                        ledger.add(piece, promise.result(_TICK_SECONDS))
+                        ledger.add(piece, promise.result())
 
     def _add(self, piece: Piece, played: Played) -> None:
         self._ledger.add(piece, played)

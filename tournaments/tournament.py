@@ -84,7 +84,7 @@ class Tournament:
         timeout: float | None = DEFAULT_TIMEOUT,
         shortcuts: bool = True,
     ) -> None:
-        entry = GAMES.find(game) if isinstance(game, str) else None
+        entry = GAMES.find(game) if isinstance(game, str) and "(" not in game else None
         self._game_is_built_in = entry is not None and is_built_in(entry)
         self.game, self.matrix_game = _built_in_game(entry) if self._game_is_built_in else _both_forms(game)
         self.conditions = Conditions(turns, continuation, noise, discount, restart)

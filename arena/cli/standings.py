@@ -29,7 +29,7 @@ def _tournament_json(result: TournamentResult) -> dict[str, Any]:
     for key in ("repetitions", "self_play", "seed", "method", "long_run", "ranking"):
         facts[key] = getattr(result, key)
     if result.method == "exact":
-        facts |= {"seed": None, "repetitions": None}
+        facts |= {"repetitions": None, "seed": result.seed if result.schedule.format == "groups" else None}
     if len(result.schedule.nodes) > _MOST_NODES_IN_A_MATRIX:
         rows = result.pairings.iterrows()
         facts["pairings"] = [{"names": names, "scores": row.tolist()} for names, row in rows]

@@ -120,7 +120,7 @@ class Folder:
         """Write each table as NAME.parquet, and only then mark the study as done."""
         digests = {}
         for name, table in tables.items():
-            data = table.to_parquet()
+            data = table.to_parquet(use_dictionary=False)  # scores seldom repeat
             write_atomically(self.path / f"{name}.parquet", data)
             digests[name] = hashlib.sha256(data).hexdigest()
         self.note(result={**facts, "spec": self.spec, "tables": digests})

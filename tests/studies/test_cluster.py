@@ -132,6 +132,22 @@ def test_ctrl_c_frees_the_workers_even_from_an_entrant_that_hangs(client, tmp_pa
     assert client.submit(abs, -1).result(timeout=20) == 1
 
 
+@pytest.mark.slow
+def test_a_lost_scheduler_is_named_and_the_run_resumes_at_home(cluster, tmp_path):
+    study = {
+        "players": [counted(tmp_path, pause=0), "tft"],
+        "repetitions": 1000,
+        "self_play": False,
+        "turns": 2000,
+        "out": tmp_path / "run",
+        **NOISY,
+    }
+    with pytest.raises(ArenaError, match="scheduler was lost"):
+        Tournament(**study, scheduler=cluster.address).play(lambda _: cluster.scheduler.kill())
+    assert list((tmp_path / "run" / "pieces").iterdir())
+    assert_same(Tournament(**study).play(), Tournament(**study | {"out": None}).play())
+
+
 def test_something_else_is_no_scheduler():
     with pytest.raises(ArenaError, match="give an address"):
         Tournament(scheduler=8786).play()

@@ -141,6 +141,8 @@ def test_a_hanging_entrant_neither_delays_ctrl_c_nor_outlives_a_kill(tmp_path, h
     )
     with start_arena(tmp_path / "stuck.py", "tft", "--workers", 1, "--out", tmp_path / "run") as run:
         wait_until(lambda: pid.exists() and pid.read_text())
+        with pytest.raises(StudyError, match="another run is writing"):
+            Tournament(out=tmp_path / "run").play()
         run.send_signal(how)
         error = run.communicate(timeout=10)[1]
     wait_until(lambda: not is_running(pid.read_text()), 10)

@@ -47,6 +47,7 @@ def played(monkeypatch):
         {"players": ["tft"], "against": THREE},
         {"seats": [THREE, ["tft"]], "game": "bos"},
         {"players": THREE, "exact": True},
+        {"players": ["random"], "game": "cournot(levels=50)"},
     ],
     ids=lambda study: "-".join(study),
 )
@@ -58,7 +59,7 @@ def test_a_loaded_result_and_its_spec_give_the_same_tables(tmp_path, study):
     assert loaded.matrix_game == fresh.matrix_game
     assert np.array_equal(loaded.game.transition_rewards, fresh.game.transition_rewards)
     assert np.array_equal(read_spec(tmp_path / "study.toml").play().tallies.rows, fresh.tallies.rows, True)
-    for table in ("ranking", "payoff_matrix", "pairings", "outcomes"):
+    for table in ("ranking", "payoff_matrix", "pairings"):
         assert pd.read_parquet(tmp_path / f"{table}.parquet").equals(getattr(fresh, table))
 
 

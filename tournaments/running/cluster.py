@@ -6,7 +6,8 @@ import pickle
 import threading
 import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from concurrent.futures import CancelledError, Future
 from dataclasses import dataclass
 from importlib.metadata import version
 from typing import Any
@@ -24,6 +25,7 @@ _CONNECT_SECONDS = 10
 _WORKER_SECONDS = 300
 _RECOUNT_SECONDS = 5
 _IDLE_SECONDS = 600
+_LEAVE_SECONDS = 2
 _RETRIES = 5
 
 
@@ -74,52 +76,68 @@ class Cluster:
 
     def count_workers(self) -> int:
         if time.monotonic() - self._counted > _RECOUNT_SECONDS:
-            self._counted, self._count = time.monotonic(), max(1, sum(self._client.nthreads().values()))
+            self._counted = time.monotonic()
+            with contextlib.suppress(Exception):  # the jobs report a lost scheduler
+                self._count = max(1, sum(self._client.nthreads().values()))
         return self._count
 
     def pool(self, *, guarded: bool) -> Pool:
-        def submit(job: Job) -> _Promise:
+        def submit(job: Job) -> Future[Played]:
             self._jobs += 1
-            key = f"arena-piece-{self._token}-{self._jobs}"
-            send = functools.partial(self._client.submit, _play, self._parcel, _Sealed(job), guarded)
-            return _Promise(send, key, priority=-self._jobs)
+            promise: Future[Played] = Future()
+            send = functools.partial(
+                self._client.submit, _play, self._parcel, _Sealed(job), guarded, priority=-self._jobs
+            )
+            _fulfil(promise, send, f"arena-piece-{self._token}-{self._jobs}", _RETRIES)
+            return promise
 
         return Pool(submit, self.count_workers)
 
     def close(self) -> None:
         """Stops whatever the workers still play. They may be gone, and that must not hide the first error."""
-        with contextlib.suppress(Exception):
-            self._client.cancel(self._parcel)
-            leaving = self._client.run(_release, self._token, on_error="ignore", asynchronous=True)
-            self._client.sync(lambda: leaving, callback_timeout=2)
+
+        def release() -> None:
+            with contextlib.suppress(Exception):
+                self._client.cancel(self._parcel)
+                self._client.run(_release, self._token, on_error="ignore")
+
+        leaving = threading.Thread(target=release, daemon=True)
+        leaving.start()
+        leaving.join(_LEAVE_SECONDS)
 
 
-class _Promise:
-    """A future that outlasts the loss of many workers: an entrant cannot be the cause, as it is guarded."""
+def _fulfil(promise: Future[Played], send: Callable[..., Any], key: str, retries: int) -> None:
+    """Send a job, and fetch its result on Dask's own thread, so that the caller's never waits on the network."""
+    from distributed import KilledWorker
 
-    def __init__(self, send: Any, key: str, priority: int) -> None:
-        self._send, self._key, self._tries = functools.partial(send, priority=priority), key, 0
-        self._future = self._send(key=key)
-
-    def done(self) -> bool:
-        return bool(self._future.status == "finished")
-
-    def result(self, timeout: float) -> Played:
-        from concurrent.futures import CancelledError
-
-        from distributed import KilledWorker
-
+    def fetch(future: Any) -> None:
         try:
-            played: Played = self._future.result(timeout)
+            promise.set_result(future.result())
         except KilledWorker:
-            self._tries += 1
-            if self._tries > _RETRIES:
-                raise ClusterError("workers keep dying; see their logs, then run the same command") from None
-            self._future = self._send(key=f"{self._key}-{self._tries}")
-            raise TimeoutError from None
-        except CancelledError:
-            raise ClusterError("the scheduler was lost; start it again and run the same command") from None
-        return played
+            # Dask blames the task after three deaths, but an entrant is guarded and cannot be the cause.
+            if retries:
+                _fulfil(promise, send, key, retries - 1)
+            else:
+                promise.set_exception(
+                    ClusterError("workers keep dying; see their logs, then run the same command")
+                )
+        except BaseException as error:
+            promise.set_exception(_explained(error))
+
+    try:
+        send(key=f"{key}-{retries}").add_done_callback(fetch)
+    except Exception as error:
+        promise.set_exception(_explained(error))
+
+
+def _explained(error: BaseException) -> BaseException:
+    if isinstance(error, ArenaError | KeyboardInterrupt):
+        return error
+    if isinstance(error, CancelledError) or "Closed" in type(error).__name__:
+        return ClusterError("the scheduler was lost; start it again and run the same command")
+    return ClusterError(
+        f"the cluster failed with {error!r}; check that every machine has the same Python and packages"
+    )
 
 
 class _Sealed:

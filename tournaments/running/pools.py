@@ -5,9 +5,8 @@ import functools
 import pickle
 import queue
 from collections.abc import Callable, Iterator
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass
-from typing import Protocol
 
 import numpy as np
 
@@ -15,17 +14,9 @@ from arena.engine.lineup import Lineup
 from arena.tournaments.running.pieces import Job, Played
 
 
-class Promise(Protocol):
-    """What the futures of Python and of Dask have in common."""
-
-    def result(self, timeout: float) -> Played: ...
-
-    def done(self) -> bool: ...
-
-
 @dataclass(frozen=True)
 class Pool:
-    submit: Callable[[Job], Promise]
+    submit: Callable[[Job], Future[Played]]
     count_workers: Callable[[], int]
 
 

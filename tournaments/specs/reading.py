@@ -40,9 +40,10 @@ def read_spec(path: str | os.PathLike[str], **overrides: Any) -> Tournament | Sw
 
 
 def overridden(settings: dict[str, Any], overrides: Mapping[str, Any]) -> dict[str, Any]:
-    """A length replaces the other kinds of length, and a setting replaces a sweep over it."""
+    """A length replaces the other kinds of length, and a setting and a sweep over it replace each other."""
     lengths = {"turns", "continuation", "long_run"}
-    gone = set(overrides) | (lengths if lengths & set(overrides) else set())
+    gone = {*overrides, *overrides.get("sweep", ())}
+    gone |= lengths if lengths & gone else set()
     gone |= {"kind", "cooperation", "punishment"} if "game" in overrides else set()
     sweep = {key: values for key, values in settings.get("sweep", {}).items() if key not in gone}
     kept = {key: value for key, value in settings.items() if key not in gone}

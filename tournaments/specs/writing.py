@@ -1,6 +1,7 @@
 """The spec that repeats a run."""
 
 import os
+import re
 from collections.abc import Mapping
 from dataclasses import asdict
 from fractions import Fraction
@@ -20,6 +21,8 @@ from arena.tournaments.storage.games import game_digest
 if TYPE_CHECKING:
     from arena.tournaments.result import TournamentResult
 
+# The writer gives every number a line, which hides the shape of a matrix.
+_ROW = re.compile(r'\[\n((?: +"?[-\d./e]+"?,\n)+) *\]')
 _DEFAULTS = {"turns": None, "continuation": None, "noise": 0, "discount": 1, "restart": False}
 
 
@@ -32,7 +35,7 @@ def spec_text(spec: Mapping[str, Any]) -> str:
     """
     import tomli_w
 
-    return tomli_w.dumps(spec)
+    return _ROW.sub(lambda row: f"[{' '.join(row[1].split()).rstrip(',')}]", tomli_w.dumps(spec))
 
 
 def spec_of(result: "TournamentResult") -> dict[str, Any]:

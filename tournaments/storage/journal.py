@@ -26,10 +26,17 @@ class Journal(Ledger):
     extensible = True
 
     def __init__(
-        self, folder: Folder, keys: Ints, pairings: Ints, game: StochasticGame, repetitions: int
+        self,
+        folder: Folder,
+        keys: Ints,
+        names: list[str],
+        pairings: Ints,
+        game: StochasticGame,
+        repetitions: int,
     ) -> None:
         super().__init__(pairings, game, repetitions)
         self._folder, self._keys = folder, keys
+        self._names = dict(zip(map(str, keys.tolist()), names, strict=True))
         self._unsaved = np.zeros(len(pairings), dtype=bool)
         # [newest or the one before, pairing]: the number of a piece that holds it.
         self._holders = np.zeros((2, len(pairings)), dtype=np.int64)
@@ -60,6 +67,9 @@ class Journal(Ledger):
     def _write(self, rows: Ints) -> None:
         self._last += 1
         done = self.done[rows]
+        reasons = {
+            key: self.interpreted[name] for key, name in self._names.items() if name in self.interpreted
+        }
         self._folder.write_piece(
             _name(self._last),
             {
@@ -67,7 +77,7 @@ class Journal(Ledger):
                 "done": done,
                 "closed": self.closed.rows[rows[done >= BLOCK]],
                 "open": self.open.rows[rows[done % BLOCK > 0]],
-                "interpreted": np.frombuffer(json.dumps(self.interpreted).encode(), dtype=np.uint8),
+                "interpreted": np.frombuffer(json.dumps(reasons).encode(), dtype=np.uint8),
             },
         )
         self._numbers.append(self._last)
@@ -88,10 +98,7 @@ class Journal(Ledger):
     def _restore(self, number: int, piece: dict[str, Array]) -> None:
         rows, done = self._rows.find(piece["entrants"]), piece["done"]
         wanted = (rows >= 0) & (done >= self.done[rows])
-        if (most := int(done[wanted].max(initial=0))) > self.repetitions:
-            raise different_study(
-                self._folder, f"it already has {most:,} repetitions, and they can be raised but not lowered"
-            )
+        check_repetitions(self._folder, int(done[wanted].max(initial=0)), self.repetitions)
         for tallies, stored, held in (
             (self.closed, piece["closed"], done >= BLOCK),
             (self.open, piece["open"], done % BLOCK > 0),
@@ -99,8 +106,15 @@ class Journal(Ledger):
             tallies.rows[rows[held & wanted]] = stored[wanted[held]]
         self.done[rows[wanted]] = done[wanted]
         self._hold(rows[wanted], number)
-        if (rows >= 0).all():
-            self.interpreted |= json.loads(piece["interpreted"].tobytes())
+        reasons = json.loads(piece["interpreted"].tobytes())
+        self.interpreted |= {self._names[key]: why for key, why in reasons.items() if key in self._names}
+
+
+def check_repetitions(folder: Folder, held: int, asked: int) -> None:
+    if held > asked:
+        raise different_study(
+            folder, f"it already has {held:,} repetitions, and they can be raised but not lowered"
+        )
 
 
 class _Finder:

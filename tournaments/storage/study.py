@@ -15,7 +15,7 @@ from arena.engine.streams import label_key
 from arena.tournaments.entrants import split_file
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.storage.games import game_digest
-from arena.tournaments.storage.journal import Journal
+from arena.tournaments.storage.journal import Journal, check_repetitions
 from arena.tournaments.storage.tables import write_result
 
 KIND = "tournament"
@@ -40,8 +40,12 @@ def open_study(path: FolderLike, plan: TournamentResult) -> Iterator[Study]:
     spec = identity(plan)
     with claim(path, KIND, spec, may_differ=("repetitions", "entrants", "file")) as folder:
         check_entrants(folder, spec["entrants"])
+        if "result" in folder.manifest:
+            check_repetitions(folder, folder.result["spec"]["repetitions"], plan.repetitions)
         keys = np.array([label_key((record.name, record.fingerprint)) for record in plan.records])
-        journal = Journal(folder, keys, plan.schedule.pairings, plan.game, plan.repetitions)
+        journal = Journal(
+            folder, keys, plan.schedule.names, plan.schedule.pairings, plan.game, plan.repetitions
+        )
         folder.note(spec=spec, failed=None)
         with noting_failure(folder):
             yield Study(folder, journal, plan)

@@ -54,8 +54,8 @@ def read_result(folder: Folder) -> TournamentResult:
         tuple(layout["sides"]),
         tuple(layout["nodes"]),
     )
-    numbers = stored.iloc[:, game.player_count : -1].to_numpy(np.float64)
-    rows = np.hstack([numbers, np.stack(stored["outcomes"].tolist())])
+    wide = [np.stack(stored.pop("outcomes").tolist())] if "outcomes" in stored else []
+    rows = np.hstack([stored.iloc[:, game.player_count :].to_numpy(np.float64), *wide])
     result = TournamentResult(
         game,
         Conditions(**facts["conditions"]),
@@ -70,8 +70,6 @@ def read_result(folder: Folder) -> TournamentResult:
 
 def _tallies(result: TournamentResult) -> pd.DataFrame:
     """Entrants by their number, and then the columns of `arena.engine.tally`."""
-    import pyarrow as pa
-
     seats = [str(seat + 1) for seat in range(result.game.player_count)]
     parts = [*seats, "weight"]
     titles = ["count", "chancy", *(f"wins {seat}" for seat in seats)]
@@ -82,8 +80,11 @@ def _tallies(result: TournamentResult) -> pd.DataFrame:
     }
     columns |= zip(titles, result.tallies.rows.T, strict=False)
     counts = result.tallies.outcomes
-    lists = pa.LargeListArray.from_arrays(np.arange(len(counts) + 1) * counts.shape[1], counts.ravel())
-    return pd.DataFrame(columns | {"outcomes": lists.to_numpy(zero_copy_only=False)}, copy=False)
+    if counts.shape[1] > _MOST_COLUMNS:
+        columns["outcomes"] = list(counts)
+    else:
+        columns |= {f"outcome {joint}": own for joint, own in enumerate(counts.T)}
+    return pd.DataFrame(columns, copy=False)
 
 
 def _machines(result: TournamentResult) -> pd.DataFrame:

@@ -107,13 +107,15 @@ def command(
                 f"Stopped. The same command resumes from {printable(str(settings['out']))}", file=sys.stderr
             )
         raise
-    show_result(result, json=json, matrix=matrix, seconds=time.perf_counter() - started)
-    if csv is not None:
-        result.to_csv(csv)
-    for saved in filter(None, (settings.get("out"), csv)):
-        print(f"Saved {printable(str(saved))}", file=sys.stderr)
-    save_figure(result, plot)
-    save_figure(result, plot_matrix, kind="matrix")
+    try:
+        show_result(result, json=json, matrix=matrix, seconds=time.perf_counter() - started)
+    finally:  # `| head` closes the pipe, and must not cost the files
+        if csv is not None:
+            result.to_csv(csv)
+        for saved in filter(None, (settings.get("out"), csv)):
+            print(f"Saved {printable(str(saved))}", file=sys.stderr)
+        save_figure(result, plot)
+        save_figure(result, plot_matrix, kind="matrix")
 
 
 def _settings(words: list[str], columns: list[str] | None, given: dict[str, Any]) -> dict[str, Any]:
