@@ -22,4 +22,5 @@ from .plots.dispatch import plot as plot
 from .plots.simulation import animate as animate
 from .reproductions.index import reproduce as reproduce
 from .stored.loading import load as load
+from .tournaments.sweep import Sweep as Sweep
 from .tournaments.tournament import Tournament as Tournament
