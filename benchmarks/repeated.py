@@ -92,8 +92,8 @@ def exact_round_robin():
         )
 
     assert (scores(exact=True) - scores(repetitions=10)).abs().max() < 0.02
-    exact = harness.seconds(lambda: scores(exact=True), warm_up=False)
-    simulated = harness.seconds(lambda: scores(repetitions=10), warm_up=False)
+    exact = harness.seconds(lambda: scores(exact=True), warm_up=False, repeat=2)
+    simulated = harness.seconds(lambda: scores(repetitions=10), warm_up=False, repeat=2)
     harness.compare(
         "Exact round-robin, 1000 memory-one, 200 turns, noise",
         exact,

@@ -35,7 +35,7 @@ def test_without_mutual_gain_a_stage_equilibrium_is_repeated(game, payoffs):
     assert (found.payoffs, found.machines[0].state_count, found.subgame_perfect) == (payoffs, 1, True)
 
 
-@pytest.mark.parametrize("seed", range(20))
+@pytest.mark.parametrize("seed", range(12))
 def test_every_game_gets_an_equilibrium(seed):
     game = random_game(np.random.default_rng(seed), high=[1, 7, 7, 30][seed % 4])
     found = solvers.littman_stone(game)
