@@ -1,5 +1,9 @@
 from .inline import parse_game as parse_game
+from .maps import from_map as from_map
 from .matrix import Game as Game
+from .named.pricing import Duopoly as Duopoly
+from .pomdp import POMDP as POMDP
+from .reachable import from_step as from_step
 from .reading import get_game as get_game
 from .reading import read_game as read_game
 from .stochastic import StochasticGame as StochasticGame

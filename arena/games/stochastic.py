@@ -2,35 +2,23 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from arena.core.arguments import SUM_TOLERANCE, float_array, start_distribution
-from arena.core.arrays import Bools, Floats, Ints, frozen
+from arena.core.arguments import float_array, start_distribution, whole_number
+from arena.core.arrays import Bools, Floats, frozen
 from arena.core.errors import GameError
 from arena.games.base import SimultaneousGame
+from arena.games.board import Board
 from arena.games.labels import unique_labels
 from arena.games.matrix import Game
+from arena.games.transitions import Transitions
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
-
-
-@dataclass(frozen=True)
-class Transitions:
-    """Compressed sparse rows. Row `state * joint actions + joint action` lists where play can go."""
-
-    offsets: Ints
-    targets: Ints
-    chances: Floats
-
-    @property
-    def rows(self) -> Ints:
-        """The row of each entry."""
-        return np.repeat(np.arange(len(self.offsets) - 1), np.diff(self.offsets))
 
 
 class StochasticGame(SimultaneousGame):
@@ -39,15 +27,18 @@ class StochasticGame(SimultaneousGame):
     Args:
         transitions: chances [state, a1, ..., an, next state], or a scipy sparse matrix with a row
             for each (state, a1, ..., an) in that order.
-        rewards: [player, state, a1, ..., an].
+        rewards: [player, state], [player, state, a1, ..., an] or [player, state, a1, ..., an, next
+            state]; the last may be a sparse matrix for each player, laid out like `transitions`.
         start: the first state, or a chance for each state.
         terminal: the states that end play. They pay nothing, and their transitions are ignored.
         legal: for each player, booleans [state, action]. Transitions of illegal moves are ignored.
         states: labels for the states.
+        board: where things stand, if the game is played on a grid. Only figures use it.
         labelling: as for `Game`.
 
     Attributes:
         transitions: the sparse rows. Those of terminal states and illegal moves stay in place.
+        rewards: [player, state, a1, ..., an], the mean over next states.
     """
 
     def __init__(
@@ -59,32 +50,45 @@ class StochasticGame(SimultaneousGame):
         terminal: Sequence[int] | Bools = (),
         legal: Sequence[Any] | None = None,
         states: Sequence[object] | None = None,
+        board: Board | None = None,
         **labelling: Any,
     ) -> None:
-        self.rewards = float_array(rewards, "rewards")
-        if self.rewards.ndim < 3 or self.rewards.ndim != len(self.rewards) + 2 or 0 in self.rewards.shape:
-            raise GameError(
-                f"rewards has shape {self.rewards.shape}; give [player, state, a1, ..., an] for n players"
-            )
-        super().__init__(self.rewards.shape[2:], **labelling)
-        self.state_count: int = self.rewards.shape[1]
+        ready = isinstance(transitions, Transitions) or _is_sparse(transitions)
+        table = transitions if ready else float_array(transitions, "transitions")
+        by_move, by_outcome = _split_rewards(rewards, table, labelling.get("actions"))
+        super().__init__(by_move.shape[2:], **labelling)
+        self.state_count: int = by_move.shape[1]
+        self.board = board
         self._states = None if states is None else unique_labels(states, self.state_count, "states")
         self.start = frozen(start_distribution(start, self.state_count))
         self.terminal = frozen(self._terminal(terminal))
         self.legal = tuple(map(frozen, self._legal(legal)))
         if self.start[self.terminal].any():
             raise GameError("play would start in a terminal state; give start= a state that is not terminal")
-        self.transitions = self._checked(self._sparse(transitions))
-        self.rewards[:, self.terminal] = 0
-        frozen(self.rewards)
+        self.transitions = self._outcomes(table, by_move, by_outcome).checked(self.playable)
+        if self.transitions.rewards is not None:
+            paid = self.transitions.totals(self.transitions.rewards * self.transitions.chances)
+            by_move = paid.reshape(by_move.shape)
+        elif not _is_sparse(rewards[0]) and np.ndim(rewards[0]) == 1 and by_move[:, self.terminal].any():
+            raise GameError(
+                "a terminal state has a reward, which would never be paid; make it an ordinary state that "
+                "leads to a terminal one, or pay on arrival with rewards by next state"
+            )
+        by_move[:, self.terminal] = 0
+        self.rewards = frozen(by_move)
 
     @classmethod
     def from_mdp(cls, transitions: Any, rewards: Any, *, legal: Any = None, **options: Any) -> Self:
-        """One player: `transitions[state * actions + action, next state]` and `rewards[state, action]`."""
-        table = float_array(rewards, "rewards")
-        if table.ndim != 2:
-            raise GameError(f"rewards has shape {table.shape}; give [state, action]")
-        return cls(transitions, table[None], legal=None if legal is None else [legal], **options)
+        """One player: `transitions[state * actions + action, next state]` and `rewards[state, action]`.
+
+        Rewards may also be [state], [state, action, next state], or sparse like the transitions.
+        """
+        table = [rewards] if _is_sparse(rewards) else float_array(rewards, "rewards")[None]
+        if isinstance(table, np.ndarray) and table.ndim not in (2, 3, 4):
+            raise GameError(
+                f"rewards has shape {table.shape[1:]}; give [state], [state, action] or [state, action, next state]"
+            )
+        return cls(transitions, table, legal=None if legal is None else [legal], **options)
 
     @classmethod
     def repeated(cls, game: Game) -> Self:
@@ -103,6 +107,14 @@ class StochasticGame(SimultaneousGame):
     def states(self) -> tuple[str, ...]:
         return self._states or unique_labels(None, self.state_count, "states")
 
+    def state(self, label: object) -> int:
+        """The number of the state that has this label. A number stands for itself."""
+        if isinstance(label, int | np.integer):
+            return whole_number(label, "the state", least=0, most=self.state_count - 1)
+        if str(label) not in self.states:
+            raise GameError(f"{self.name} has no state {label!r}; its first are {', '.join(self.states[:4])}")
+        return self.states.index(str(label))
+
     @cached_property
     def playable(self) -> Bools:
         """[state, a1, ..., an]: whether the state is not terminal and every action is legal."""
@@ -118,11 +130,15 @@ class StochasticGame(SimultaneousGame):
 
         moves = self.transitions
         shape = (self.state_count * self.joint_count, self.state_count)
-        return csr_array((moves.chances, moves.targets, moves.offsets), shape=shape)
+        matrix: Any = csr_array((moves.chances, moves.targets, moves.offsets), shape=shape, copy=True)
+        matrix.sum_duplicates()
+        return matrix  # type: ignore[no-any-return]
 
     @cached_property
     def transition_rewards(self) -> Floats:
         """[player, entry of `transitions`]: what play pays when it takes that transition."""
+        if self.transitions.rewards is not None:
+            return self.transitions.rewards
         return frozen(self.rewards.reshape(self.player_count, -1).take(self.transitions.rows, axis=1))
 
     def _terminal(self, terminal: Sequence[int] | Bools) -> Bools:
@@ -133,7 +149,9 @@ class StochasticGame(SimultaneousGame):
             given.dtype.kind not in "iu" or given.min() < 0 or given.max() >= self.state_count
         ):
             raise GameError(f"terminal is {terminal}; give state numbers from 0 to {self.state_count - 1}")
-        return np.isin(np.arange(self.state_count), given)
+        mask = np.zeros(self.state_count, dtype=bool)
+        mask[given.astype(int)] = True
+        return mask
 
     def _legal(self, legal: Sequence[Any] | None) -> list[Bools]:
         shapes = [(self.state_count, count) for count in self.shape]
@@ -153,42 +171,20 @@ class StochasticGame(SimultaneousGame):
                 )
         return masks
 
-    def _sparse(self, transitions: Any) -> Transitions:
+    def _outcomes(self, table: Any, by_move: Floats, by_outcome: Any) -> Transitions:
+        """The rows, with all that each outcome pays if any reward depends on the outcome."""
         flat = (self.state_count * self.joint_count, self.state_count)
         full = (self.state_count, *self.shape, self.state_count)
-        table = transitions if hasattr(transitions, "tocsr") else float_array(transitions, "transitions")
-        if table.shape not in (flat, full):
+        if not isinstance(table, Transitions) and table.shape not in (flat, full):
             raise GameError(f"transitions has shape {table.shape}; these rewards need {full}, or {flat}")
-        if isinstance(table, np.ndarray):
-            rows, targets = np.nonzero(table.reshape(flat))
-            return Transitions(np.searchsorted(rows, np.arange(flat[0] + 1)), targets, table[table != 0])
-        matrix = table.reshape(flat).tocsr(copy=True)
-        matrix.sum_duplicates()
-        matrix.eliminate_zeros()
-        return Transitions(matrix.indptr, matrix.indices, matrix.data)
-
-    def _checked(self, moves: Transitions) -> Transitions:
-        """Rows that are played sum to one, and all others stay in place."""
-        playable, rows = self.playable.ravel(), moves.rows
-        totals = np.bincount(rows, moves.chances, len(playable))
-        bad = ~(np.abs(totals - 1) <= SUM_TOLERANCE)
-        bad[rows[moves.chances < 0]] = True
-        if (bad & playable).any():
-            row = int(np.argmax(bad & playable))
-            state, *actions = map(int, np.unravel_index(row, self.playable.shape))
-            chances = moves.chances[moves.offsets[row] : moves.offsets[row + 1]]
-            raise GameError(
-                f"in state {state} after actions {actions} the chances of the next state are "
-                f"{chances[:8].tolist()} and sum to {totals[row]:.12g}; they must be non-negative and sum to 1"
-            )
-        counts = np.where(playable, np.diff(moves.offsets), 1)
-        offsets = np.concatenate([[0], np.cumsum(counts)])
-        targets = np.repeat(np.arange(len(playable)) // self.joint_count, counts)
-        chances = np.ones(len(targets))
-        kept, places = playable[rows], np.repeat(playable, counts)
-        targets[places] = moves.targets[kept]
-        chances[places] = (moves.chances / np.where(playable, totals, 1)[rows])[kept]
-        return Transitions(frozen(offsets), frozen(targets), frozen(chances))
+        moves = table if isinstance(table, Transitions) else Transitions.of_matrix(table, flat[0])
+        if by_outcome is not None:
+            places = moves.rows, moves.targets
+            paid = np.array([np.asarray(own[places]).ravel() for own in by_outcome])
+            return replace(moves, rewards=float_array(paid, "rewards"))
+        if moves.rewards is not None:
+            return replace(moves, rewards=moves.rewards + by_move.reshape(len(by_move), -1)[:, moves.rows])
+        return moves
 
     def _survives_swap(self, seat: int) -> bool:
         order = self._swapped_seats(seat)
@@ -208,7 +204,50 @@ class StochasticGame(SimultaneousGame):
             np.array_equal(mirrored[entries], moves.rows)
             and np.array_equal(moves.targets[entries], moves.targets)
             and np.array_equal(moves.chances[entries], moves.chances)
+            and (moves.rewards is None or np.array_equal(moves.rewards[order][:, entries], moves.rewards))
         )
 
     def __repr__(self) -> str:
         return f"<StochasticGame {self.name}: {self.state_count:,} states, {'x'.join(map(str, self.shape))}>"
+
+
+def _is_sparse(table: Any) -> bool:
+    return hasattr(table, "tocsr")
+
+
+def _split_rewards(rewards: Any, transitions: Any, actions: Any) -> tuple[Floats, Any]:
+    """Rewards [player, state, a1, ..., an], and those by next state, if given, as a matrix for each player."""
+    if isinstance(rewards, list | tuple) and rewards and all(map(_is_sparse, rewards)):
+        shape = _shape_of(transitions, len(rewards), actions)
+        flat = (math.prod(shape), shape[0])
+        if any(own.shape != flat for own in rewards):
+            raise GameError(f"sparse rewards have shapes {[own.shape for own in rewards]}; give each {flat}")
+        return np.zeros((len(rewards), *shape)), [own.tocsr() for own in rewards]
+    table = float_array(rewards, "rewards")
+    players = len(table) if table.ndim > 1 and table.size else -9
+    if table.ndim == players + 2:
+        return table, None
+    if table.ndim == players + 3 and table.shape[-1] == table.shape[1]:
+        return np.zeros(table.shape[:-1]), table.reshape(players, -1, table.shape[1])
+    if table.ndim == 2 and (shape := _shape_of(transitions, players, actions))[0] == table.shape[1]:
+        return table.reshape(*table.shape, *[1] * players) + np.zeros(shape), None
+    raise GameError(
+        f"rewards has shape {table.shape}; give [player, state, a1, ..., an] for n players, "
+        "or [player, state], or [player, state, a1, ..., an, next state]"
+    )
+
+
+def _shape_of(transitions: Any, players: int, actions: Any) -> tuple[int, ...]:
+    """(states, a1, ..., an), when the rewards do not show it."""
+    shape = tuple(transitions.shape)
+    if len(shape) == players + 2:
+        return shape[:-1]
+    if len(shape) == 2 and players == 1 and shape[0] >= shape[1] > 0:
+        return shape[1], shape[0] // shape[1]
+    if len(shape) == 2 and actions is not None:
+        shared = not isinstance(actions[0], list | tuple)
+        return shape[1], *([len(actions)] * players if shared else map(len, actions))
+    raise GameError(
+        f"transitions has shape {shape}, which does not show each player's actions; "
+        "give [state, a1, ..., an, next state], or name them with actions="
+    )

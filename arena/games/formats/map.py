@@ -1,0 +1,16 @@
+"""A text map with the default rules. A spec file can give others."""
+
+from pathlib import Path
+
+from arena.core.errors import GameError
+from arena.games.maps import from_map
+from arena.games.stochastic import StochasticGame
+
+
+def read(path: Path, kind: str | None = None) -> StochasticGame:
+    if kind is not None:
+        raise GameError(f"{path.name} is a map, and only a matrix has a kind; leave it out")
+    try:
+        return from_map(path.read_text(encoding="utf-8-sig"), name=path.name)
+    except GameError as error:
+        raise GameError(f"{path.name}: {error}") from None
