@@ -1,4 +1,6 @@
-"""The moves of one match, as a strip for each player."""
+"""The moves of one match, as a strip for each player, or as a replay if the game has a board."""
+
+from typing import Any
 
 import numpy as np
 from matplotlib import colormaps
@@ -8,14 +10,21 @@ from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator
 
 from arena.engine.match import MatchResult
+from arena.plots import replay
 from arena.plots.style import PALETTE
 
 
-def size(result: MatchResult) -> tuple[float, float]:
+def size(result: MatchResult, **options: Any) -> tuple[float, float]:
+    if result.game.board is not None:
+        return replay.size(result, **options)
     return 8, 1.6 + 0.4 * len(result.names)
 
 
-def draw(result: MatchResult, ax: Axes) -> None:
+def draw(result: MatchResult, ax: Axes, **options: Any) -> None:
+    (_draw_strips if result.game.board is None else replay.draw)(result, ax, **options)
+
+
+def _draw_strips(result: MatchResult, ax: Axes) -> None:
     labels = list(dict.fromkeys(label for own in result.game.actions for label in own))
     codes = [np.array([labels.index(label) for label in own]) for own in result.game.actions]
     strips = [own[moves] for own, moves in zip(codes, result.actions.T, strict=True)]

@@ -39,8 +39,11 @@ def command(
 
     with working("Solving"):
         played = options.load_game(game, kind, cooperation, punishment)
-        region = folk_region(played, punishment="pure" if pure else "mixed")
-        perfect = [equilibrium_payoffs(played, each) for each in discount or ()]
+        if isinstance(played, arena.StochasticGame):
+            region, perfect = _stochastic_region(played, discount or [], pure), []
+        else:
+            region = folk_region(played, punishment="pure" if pure else "mixed")
+            perfect = [equilibrium_payoffs(played, each) for each in discount or ()]
         layers = hull_layers(
             played,
             stage=stage,
@@ -66,6 +69,15 @@ def command(
         _say_layers(layers)
     outlines = {f"Subgame perfect {each.horizon}": each.vertices for each in perfect}
     save_figure(region, plot, sets=outlines | layers.sets, points=layers.points)
+
+
+def _stochastic_region(game: Any, discounts: list[Any], pure: bool) -> Any:
+    from arena.core.errors import InputError
+    from arena.solvers.stochastic.payoff_region import stochastic_region
+
+    if len(discounts) != 1 or pure:
+        raise InputError(f"{game.name} is a stochastic game; give one --discount, and leave out --pure")
+    return stochastic_region(game, discounts[0])
 
 
 def _players(text: str) -> list[str]:

@@ -13,6 +13,9 @@ from arena.cli.output import print_json, printable, save_figure, say, working
 def command(
     game: options.GameArgument,
     kind: options.Kind = None,
+    discount: Annotated[
+        float | None, typer.Option(help="For an MDP or a stochastic game.  [default: 0.9]")
+    ] = None,
     seconds: Annotated[
         float | None, typer.Option(help="Search this long for all equilibria, however large the game.")
     ] = None,
@@ -26,10 +29,11 @@ def command(
     plot: options.Plot = None,
     json: options.Json = False,
 ) -> None:
-    """Find the equilibria of a matrix game or a game tree.
+    """Solve a matrix game, a game tree, an MDP or a stochastic game.
 
     Ctrl-C stops a long search and prints what it has found.
     """
+    from arena.cli.planning import plan
     from arena.cli.solving import save_game, solve
 
     loaded = options.load_game(game, kind)
@@ -37,7 +41,8 @@ def command(
         save_game(loaded, save)
         print(f"Saved {printable(str(save))}", file=sys.stderr)
     with working("Searching (Ctrl-C to stop)") as progress:
-        findings = solve(loaded, seconds, exact or None, None if everything else 20, progress)
+        most = None if everything else 20
+        findings = plan(loaded, discount, most) or solve(loaded, seconds, exact or None, most, progress)
     if json:
         sys.set_int_max_str_digits(0)  # a large game's fractions have thousands of digits
         print_json(findings.data)

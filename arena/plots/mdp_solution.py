@@ -1,0 +1,11 @@
+"""Optimal values and policy, on the grid if there is one."""
+
+from matplotlib.axes import Axes
+
+from arena.plots.grids import draw_values
+from arena.solvers.stochastic.mdp import MdpSolution
+
+
+def draw(result: MdpSolution, ax: Axes) -> None:
+    title = f"{result.game.name} at discount {result.discount:g}"
+    draw_values(result.game, result.values, result.strategy.play[0], ax, title)

@@ -1,0 +1,168 @@
+"""Optimal values and policies of Markov decision processes."""
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+import numpy as np
+
+from arena.core.arguments import one_of, probability, whole_number
+from arena.core.arrays import Floats, Ints, frozen
+from arena.core.errors import InputError, SolverError
+from arena.core.exact import exact
+from arena.engine.machine import Machine
+from arena.games.reading import GameLike
+from arena.games.stochastic import StochasticGame
+from arena.solvers.stochastic import sweeps
+from arena.solvers.stochastic.model import Model, expected, game_of
+from arena.solvers.stochastic.policies import stationary
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+METHODS = ("modified-policy-iteration", "value-iteration", "policy-iteration", "linear-program")
+TOLERANCE = 1e-8
+MAX_ITERATIONS = 100_000
+# Sweeps that have not converged by then, as with a discount very near 1, give way to policy iteration.
+_PATIENCE = 500
+FOR_GAMES = "; for two players there are solve_zero_sum, nash_values and others"
+
+
+@dataclass(frozen=True, repr=False)
+class MdpSolution:
+    """An optimal policy and its values.
+
+    Attributes:
+        values: [state], the expected discounted sum of rewards.
+        policy: [state], an action.
+        residual: the most that one more Bellman backup would change a value.
+    """
+
+    model: Model
+    discount: float
+    values: Floats
+    policy: Ints
+    residual: float
+    iterations: int
+    method: str
+
+    @property
+    def game(self) -> StochasticGame:
+        return self.model.game
+
+    @property
+    def value(self) -> float:
+        """The value at the start."""
+        return float(self.game.start @ self.values)
+
+    @property
+    def error(self) -> float:
+        """A bound on the error of any value. Undiscounted, they solve the policy's equations directly."""
+        return self.residual / (1 - self.discount) if self.discount < 1 else self.residual
+
+    @cached_property
+    def q_values(self) -> Floats:
+        """[state, action]; minus infinity for an illegal action."""
+        return self.model.q_values(self.values, self.discount)
+
+    @cached_property
+    def continuation_values(self) -> Floats:
+        """[state, action]: the Q-value without the immediate reward."""
+        return self.discount * expected(self.game, self.values).reshape(self.model.rewards.shape)
+
+    @property
+    def strategy(self) -> Machine:
+        return stationary(np.eye(self.model.rewards.shape[1])[self.policy], "optimal")
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        import pandas as pd
+
+        columns = {"value": self.values, "action": np.array(self.game.actions[0])[self.policy]}
+        return pd.DataFrame(columns, index=pd.Index(self.game.states, name="state"))[~self.game.terminal]
+
+    def __repr__(self) -> str:
+        return (
+            f"<MdpSolution of {self.game.name} at discount {self.discount:g}: {self.value:.6g} at the start, "
+            f"by {self.method}, residual {self.residual:.1e}>"
+        )
+
+
+def solve_mdp(
+    game: GameLike,
+    discount: float,
+    *,
+    method: str | None = None,
+    tolerance: float = TOLERANCE,
+    max_iterations: int = MAX_ITERATIONS,
+) -> MdpSolution:
+    """The optimal values and policy of a game for one player.
+
+    Args:
+        discount: 1 is allowed if play can always be ended, or brought to moves that pay nothing.
+        method: one of `METHODS`. By default the first, finished by policy iteration if it is slow.
+        tolerance: the largest error in any value, as far as rounding allows. If all rewards are
+            below 1, it is relative to the largest.
+
+    >>> round(solve_mdp("grid-world", discount=1).value, 4)
+    0.7053
+    """
+    found = game_of(game, 1, FOR_GAMES)
+    return solve_model(Model.of(found, found.rewards[0]), discount, method, tolerance, max_iterations)
+
+
+def goal_for(largest_reward: float, discount: float, tolerance: float) -> float:
+    """The residual that keeps the error of the values within `tolerance`."""
+    if not exact(tolerance, "tolerance") > 0:
+        raise InputError(f"tolerance is {tolerance}; give a positive number")
+    return float(tolerance * min(largest_reward, 1.0) * (1 - discount or 1))
+
+
+def solve_model(
+    model: Model,
+    discount: float,
+    method: str | None = None,
+    tolerance: float = TOLERANCE,
+    max_iterations: int = MAX_ITERATIONS,
+) -> MdpSolution:
+    discount, limit = probability(discount, "discount"), whole_number(max_iterations, "max_iterations")
+    goal = goal_for(max(map(abs, model.extremes)), discount, tolerance)
+    name = one_of(method or METHODS[2 * (discount == 1)], "method", METHODS)
+    if name in METHODS[:2]:
+        start = _first_values(model, discount, name)
+        sweeper = sweeps.Sweeper(model, discount, start, goal, limit if method else min(limit, _PATIENCE))
+        sweeper.value_iteration() if name == "value-iteration" else sweeper.modified_policy_iteration()
+    else:
+        from arena.solvers.stochastic.exact_methods import linear_program
+
+        start = linear_program(model, discount) if name == "linear-program" else np.zeros(len(model.rewards))
+        sweeper = sweeps.Sweeper(model, discount, start, goal, limit)
+    residual, values, policy, rounds = sweeper.residual(), sweeper.values, sweeper.policy, sweeper.rounds
+    settled = residual <= max(goal, 4 * sweeps.resolution(values))
+    if not settled and method in METHODS[:2] and rounds >= limit:
+        raise SolverError(
+            f"{name} has not converged after {rounds:,} rounds: the residual is {residual:.2g}; "
+            "raise max_iterations or tolerance, or use policy-iteration"
+        )
+    if not settled or discount == 1:
+        from arena.solvers.stochastic.exact_methods import ending_policy, policy_iteration
+
+        if discount == 1:
+            policy = ending_policy(model, None if name == "policy-iteration" else values)
+        values, policy, more = policy_iteration(model, discount, policy, limit)
+        residual, rounds = (
+            float(np.abs(model.q_values(values, discount).max(axis=1) - values).max()),
+            rounds + more,
+        )
+        name = name if name == "policy-iteration" else f"{name}, then policy-iteration"
+    return MdpSolution(model, discount, frozen(values), frozen(policy), residual, rounds, name)
+
+
+def _first_values(model: Model, discount: float, method: str) -> Floats:
+    """Zero, as in the textbooks, or values that are sure to be too low."""
+    if discount == 1:
+        from arena.solvers.stochastic.exact_methods import ending_policy, policy_values
+
+        return policy_values(model, ending_policy(model), discount)
+    lowest = 0 if method == "value-iteration" else model.extremes[0] / (1 - discount)
+    return np.where(model.terminal, 0.0, lowest)
