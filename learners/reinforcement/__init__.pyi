@@ -1,0 +1,9 @@
+from .curves import LearningCurves as LearningCurves
+from .curves import learning_curves as learning_curves
+from .environments import from_gymnasium as from_gymnasium
+from .environments import to_gymnasium as to_gymnasium
+from .environments import to_pettingzoo as to_pettingzoo
+from .learner import Learner as Learner
+from .prediction import td_lambda as td_lambda
+from .training import Training as Training
+from .training import train as train

@@ -1,0 +1,94 @@
+"""Calvano and others: two Q-learners learn to keep prices high, and to punish a price cut."""
+
+import math
+from typing import Any
+
+import numpy as np
+
+import arena
+from arena import learners
+from arena.reproductions.record import Check, Reproduction
+
+DISCOUNT, RUNS, AFTER = 0.95, 20, 15
+MARKET = arena.games.Duopoly()
+
+
+def follow(policies: Any, pair: Any, turns: int) -> Any:
+    """[turn, firm]: the greedy prices, by number, that follow a pair of them."""
+    path = [pair]
+    for _ in range(turns):
+        path.append(policies[:, path[-1][0] * 15 + path[-1][1]])
+    return np.array(path[1:])
+
+
+def run() -> Reproduction:
+    prices = MARKET.prices()
+    profits = MARKET.profit(prices[:, None], prices)
+    nash, monopoly = (MARKET.profit(price, price) for price in (MARKET.nash_price, MARKET.monopoly_price))
+    firm = learners.Learner(
+        discount=DISCOUNT,
+        rate=0.15,
+        exploration_decay=math.exp(-4e-6),
+        initial=profits.mean(axis=1) / (1 - DISCOUNT),
+    )
+    (runs,) = learners.learning_curves(
+        [firm], "calvano", steps=10**7, turns=100_000, until_stable=100_000, repetitions=RUNS, seed=1
+    ).runs.values()
+    gains, responses = [], []
+    for training in runs:
+        policies = np.array([training.learner.policy(seat).argmax(axis=1) for seat in (0, 1)])
+        cycle = follow(policies, np.array([7, 7]), 1000)[-840:]
+        gains.append((MARKET.profit(prices[cycle], prices[cycle[:, ::-1]]).mean() - nash) / (monopoly - nash))
+        cut = np.array([profits[:, cycle[1, 1]].argmax(), cycle[1, 1]])
+        responses.append(prices[np.vstack([cycle[0], cut, follow(policies, cut, AFTER)])])
+    path, gain = np.mean(responses, axis=0), float(np.mean(gains))
+    before, punished, later = path[[0, 2, -1], 1]
+    checks = (
+        Check.near("the Nash price", 1.47293, MARKET.nash_price, 0.00001, "computed"),
+        Check.near("the monopoly price", 1.92498, MARKET.monopoly_price, 0.00001, "computed"),
+        Check.near(f"the mean profit gain of {RUNS} runs", 0.844, gain, 0.08, "computed"),
+        Check.near("the same, beside the paper's", 0.849, gain, 0.08, "recalled"),
+        Check.near(
+            "millions of periods to converge",
+            1.93,
+            np.mean([each.steps for each in runs]) / 1e6,
+            0.3,
+            "computed",
+        ),
+        Check(
+            "the rival answers a price cut by cutting its own by over 0.1",
+            "punishes",
+            before - punished,
+            before - punished > 0.1,
+            "source",
+        ),
+        Check(
+            f"after {AFTER} periods it is back to within 0.05",
+            "returns",
+            before - later,
+            abs(before - later) < 0.05,
+            "source",
+        ),
+    )
+
+    def draw(ax: Any) -> None:
+        ax.plot(path, "o-", label=["The firm that cuts", "Its rival"], markersize=4)
+        for price, label, dashes in [
+            (MARKET.monopoly_price, "Monopoly", "--"),
+            (MARKET.nash_price, "Nash", ":"),
+        ]:
+            ax.axhline(price, color="grey", linestyle=dashes, label=label)
+        ax.set(xlabel="Period", ylabel="Mean price", title="A forced price cut in period 1")
+        ax.legend(loc="center right")
+
+    return Reproduction(
+        "Calvano, Calzolari, Denicolò and Pastorello 2020, "
+        "Artificial intelligence, algorithmic pricing, and collusion, AER 110",
+        checks,
+        draw,
+        (
+            f"There are {RUNS} runs, not 1,000. "
+            "Every 100,000 periods convergence is tested and the state is drawn afresh.",
+            "The final cycle is the one that the greedy policies reach from the middle price.",
+        ),
+    )
