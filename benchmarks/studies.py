@@ -63,7 +63,7 @@ def guarding():
     def mirror(view):
         return view.theirs[-1] if view.turn else 0
 
-    for repetitions in (1, 20_000):
+    for repetitions in (2, 20_000):
         settings = {"players": [mirror], "against": ["classic"], "repetitions": repetitions}
         tables(**settings)
         guarded, bare = (
@@ -122,11 +122,11 @@ print(time.process_time() - started, peak() / 1000)
 
 
 def growth():
-    base = measured(30, 200, 2000)
+    base = measured(30, 200, 500)
     for what, sizes, work in [
-        ("entrants", (300, 200, 2000), 301 * 300 / (31 * 30)),
-        ("turns", (30, 2000, 2000), 10),
-        ("repetitions", (30, 200, 20_000), 10),
+        ("entrants", (300, 200, 500), 301 * 300 / (31 * 30)),
+        ("turns", (30, 2000, 500), 10),
+        ("repetitions", (30, 200, 5000), 10),
     ]:
         seconds, megabytes = after = measured(*sizes)
         ours, (slower, larger) = f"{harness.duration(seconds)}, {megabytes:.0f} MB", after / base

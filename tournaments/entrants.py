@@ -17,7 +17,7 @@ from arena.engine.base import Strategy
 from arena.engine.registry import STRATEGIES, PlayerLike, get, get_all
 from arena.games.reading import DEFAULT_GAME
 from arena.games.stochastic import StochasticGame
-from arena.strategies.rosters import roster, roster_names
+from arena.strategies.rosters import ROSTERS, roster, roster_names
 
 _FILTERS: dict[str, Any] = {"machine": bool, "deterministic": bool, "max_states": int, "exclude": str | tuple}
 
@@ -53,7 +53,9 @@ def _enlist_one(player: PlayerLike, game: StochasticGame) -> list[tuple[Strategy
         picks = [file[1]] if len(strategies) == 1 else [f":{each.name}" for each in strategies]
         return [(each, Origin(f"{path}{pick}", digest)) for each, pick in zip(strategies, picks, strict=True)]
     if isinstance(player, str):
-        entry = STRATEGIES.find(player.partition("(")[0])
+        name = player.partition("(")[0]
+        # A name that is not found loads the whole catalogue, which a listed roster does not need.
+        entry = None if _plainly(name) in ROSTERS else STRATEGIES.find(name)
         if entry is None and (members := _roster(player, game)) is not None:
             return members
         if entry is not None and "(" not in player and is_built_in(entry):
@@ -68,7 +70,7 @@ def _roster(text: str, game: StochasticGame) -> list[tuple[Strategy, Origin]] | 
     name, values, filters = parse_call(text)
     if name == "roster" and len(values) == 1:
         name = str(values.pop())
-    elif _plainly(name) not in (known := roster_names()):
+    elif _plainly(name) not in ROSTERS and _plainly(name) not in (known := roster_names()):
         near = difflib.get_close_matches(_plainly(name), known, n=1, cutoff=0.85)
         if near:
             raise UnknownNameError(
