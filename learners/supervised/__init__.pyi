@@ -1,11 +1,13 @@
 from .bayes_net import BayesNet as BayesNet
 from .bayes_net_classifier import BayesNetClassifier as BayesNetClassifier
+from .bayesian import bayesian_agent as bayesian_agent
 from .boosting import CalibratedAdaBoost as CalibratedAdaBoost
 from .bounds import haussler_bound as haussler_bound
 from .bounds import vc_bound as vc_bound
 from .bounds import vc_dimension as vc_dimension
 from .cascade import Cascade as Cascade
 from .id3 import ID3 as ID3
+from .modeller import opponent_modeller as opponent_modeller
 from .models import EstimatorModel as EstimatorModel
 from .models import PayoffModel as PayoffModel
 from .posterior import Posterior as Posterior
