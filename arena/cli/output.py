@@ -12,6 +12,8 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from arena.core.display import decimals_for
+
 PATIENCE_SECONDS = 0.5
 
 
@@ -32,8 +34,7 @@ def say_interpreted(reasons: Mapping[str, str]) -> None:
 def number_format(values: Iterable[float]) -> Callable[[float], str]:
     """Formats numbers like `values` alike: three decimals, or more if they are small. NaN is blank."""
     largest = max((abs(value) for value in values if math.isfinite(value)), default=1) or 1
-    decimals = max(3, 3 - math.floor(math.log10(largest)))
-    form = f".{decimals}f" if 1e-6 < largest < 1e12 else ".4g"
+    form = f".{decimals_for(largest)}f" if 1e-6 < largest < 1e12 else ".4g"
     return lambda value: "" if math.isnan(value) else format(value, form)
 
 

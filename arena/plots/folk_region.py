@@ -18,6 +18,7 @@ from arena.solvers.polygon import convex_hull
 from arena.solvers.repeated.region import FolkRegion
 
 _MOST_LABELS = 12
+_CROWD = 2000
 _SET_STYLES = ((RED, "-"), (GREEN, "--"), (PURPLE, "-."), (INK, ":"), (ORANGE, "-"), (BLUE, "--"))
 _POINT_STYLES = (("s", GREEN), ("^", BLUE), ("v", RED), ("P", PURPLE))
 
@@ -69,14 +70,27 @@ def draw(
     for (legend, marks), (marker, colour) in zip(layers.points.items(), cycle(_POINT_STYLES)):
         named = isinstance(marks, Mapping)
         places = seen(marks.values() if named else marks)
-        look: dict[str, Any] = (
-            {"ms": 9, "mfc": "none", "mew": 1.3} if len(places) <= _MOST_LABELS else {"ms": 3, "alpha": 0.6}
-        )
-        ax.plot(*_floats(places).T, marker, color=colour, zorder=6, label=legend, **look)
+        mark_points(ax, _floats(places), legend, marker, colour)
         if named and len(places) <= _MOST_LABELS:
             labels += [(label, place, colour) for label, place in zip(marks, places, strict=True)]
     _frame(ax, result, seats)
     label_points(ax, labels, _floats(seen(result.feasible)).mean(axis=0))
+
+
+def mark_points(ax: Axes, places: Floats, legend: str, marker: str, colour: str) -> None:
+    """The more there are, the finer. A crowd goes into SVG and PDF as an image, which opens quickly."""
+    look: dict[str, Any] = {"ms": 9, "mfc": "none", "mew": 1.3}
+    if len(places) > _CROWD:
+        look = {"ms": 1.5, "mew": 0, "alpha": 0.35, "rasterized": True, "zorder": 4}
+    elif len(places) > _MOST_LABELS:
+        look = {"ms": 3, "alpha": 0.6}
+    ax.plot(*places.T, marker, color=colour, label=legend, **({"zorder": 6} | look))
+
+
+def label_axes(ax: Axes, game: Any, seats: Sequence[int]) -> None:
+    ax.set_xlabel(f"{game.players[seats[0]]}'s payoff a turn")
+    ax.set_ylabel(f"{game.players[seats[1]]}'s payoff a turn")
+    ax.set_title(game.name + f", seen from two of {len(game.players)} players" * (len(game.players) > 2))
 
 
 def _caption(label: str) -> str:
@@ -130,9 +144,5 @@ def _frame(ax: Axes, result: FolkRegion, seats: list[int]) -> None:
     width, height = ax.dataLim.size
     if 0 < width <= 2 * height <= 4 * width:
         ax.set_aspect("equal")
-    ax.set_xlabel(f"{result.game.players[seats[0]]}'s payoff a turn")
-    ax.set_ylabel(f"{result.game.players[seats[1]]}'s payoff a turn")
-    ax.set_title(
-        result.game.name + f", seen from two of {len(result.minmax)} players" * (len(result.minmax) > 2)
-    )
+    label_axes(ax, result.game, seats)
     ax.legend(loc="upper left", bbox_to_anchor=(1.01, 1), fontsize="small", labelspacing=1.1)

@@ -1,5 +1,6 @@
 """A machine as a networkx graph, with its states and transitions in words."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Sequence
 from typing import TYPE_CHECKING
@@ -66,13 +67,17 @@ def _names(machine: Machine, game: GameLike | None, seat: int) -> list[Sequence[
         played = as_stochastic_game(game)
         machine.seated(played, seat)
         names[2] = played.states
-        if not machine.roles and played.player_count == 2:
-            for axis, labels in enumerate((played.actions[seat], played.actions[1 - seat])):
-                initials = [label[:1] for label in labels]
-                names[axis] = (
-                    initials if len(set(initials)) == len(labels) and "".join(initials).isalpha() else labels
-                )
+        if not machine.roles:
+            others = list(map(_shortened, played.actions))
+            names[0] = others.pop(seat)
+            if sizes[1] > 1:
+                names[1] = ["+".join(joint) for joint in itertools.product(*others)]
     return names
+
+
+def _shortened(labels: Sequence[str]) -> Sequence[str]:
+    initials = [label[:1] for label in labels]
+    return initials if len(set(initials)) == len(labels) and "".join(initials).isalpha() else labels
 
 
 def _spell_play(play: Floats, names: Sequence[str]) -> str:

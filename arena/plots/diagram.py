@@ -1,0 +1,127 @@
+"""Where the parts of a machine's state diagram go, in inches. Figures and the report both draw it."""
+
+from dataclasses import dataclass
+from typing import Any
+
+import networkx as nx
+import numpy as np
+from matplotlib.colors import to_hex, to_rgb
+
+from arena.core.arrays import Floats
+from arena.plots.style import ORANGE, PALE, SKY
+from arena.solvers.repeated.graphs import spell_chance
+
+MAX_STATES = 40
+RADIUS, LABEL_POINTS = 0.33, 8
+KEY = "Circles: what it plays. Arrows: my move/their move, * for any."
+_SPACING, _MARGIN = 1.9, 0.15
+_LETTER = np.array([0.62, 1.3]) * LABEL_POINTS / 72
+_SHARES = np.array([0.5, 0.35, 0.65, 0.25, 0.75, 0.15, 0.42, 0.58])
+
+
+@dataclass(frozen=True)
+class State:
+    centre: Floats
+    label: str
+    colour: str
+
+    @property
+    def font_points(self) -> float:
+        longest = max(map(len, self.label.split("\n")))
+        return 12 if len(self.label) < 4 else min(LABEL_POINTS, max(5, 70 / longest))
+
+
+@dataclass(frozen=True)
+class Arrow:
+    """A cubic Bezier curve by its four `controls`, and the centre of its label."""
+
+    controls: Floats
+    label: str
+    label_at: Floats
+
+
+@dataclass(frozen=True)
+class Diagram:
+    """`low` and `high` are the corners of a box that holds all of it."""
+
+    states: list[State]
+    arrows: list[Arrow]
+    low: Floats
+    high: Floats
+
+
+def lay_out(graph: Any) -> Diagram:
+    """The diagram of a graph from `solvers.state_graph`."""
+    places = _circle(graph)
+    states, curves = [], []
+    for state, facts in graph.nodes.items():
+        here = places[state]
+        outward = np.arctan2(here[1], here[0]) if len(graph) > 2 else np.pi / 2
+        states.append(State(here, facts["label"], _colour(facts["play"])))
+        if facts["start"]:
+            way = _way(np.pi if len(graph) < 3 and here[0] < 0 else outward - np.pi / 2 + 0.3)
+            words = "start" if facts["start"] == 1 else f"start {spell_chance(facts['start'])}"
+            curves.append((here + np.linspace(2.6, 1, 4)[:, None] * RADIUS * way, words, np.zeros(1)))
+        for target, edge in graph[state].items():
+            words = edge["label"].replace("), ", ")\n")
+            if target == state:
+                curves.append((_loop(here, outward), words, _SHARES[:1]))
+            else:
+                curves.append((_arc(here, places[target]), words, _SHARES))
+    boxes = np.array([[centre - RADIUS, centre + RADIUS] for centre in places.values()])
+    arrows = []
+    for controls, words, shares in curves:
+        box = _free_box(words, along(controls, shares), boxes)
+        boxes = np.concatenate([boxes, box[None]])
+        arrows.append(Arrow(controls, words, box.mean(axis=0)))
+    reach = np.concatenate([*boxes, *(along(arrow.controls, _SHARES) for arrow in arrows)])
+    return Diagram(states, arrows, reach.min(axis=0) - _MARGIN, reach.max(axis=0) + _MARGIN)
+
+
+def along(controls: Floats, shares: Floats) -> Floats:
+    """The points at these shares of the way along a curve."""
+    t = shares[:, None]
+    points: Floats = np.hstack([(1 - t) ** 3, 3 * t * (1 - t) ** 2, 3 * t**2 * (1 - t), t**3]) @ controls
+    return points
+
+
+def _free_box(words: str, centres: Floats, taken: Floats) -> Floats:
+    """A label's corners, at the first of `centres` where it covers least."""
+    lines = words.split("\n")
+    half = _LETTER * [max(map(len, lines)), len(lines)] / 2 + 0.02
+    boxes = np.stack([centres - half, centres + half], axis=1)
+    shared = np.minimum(boxes[:, None, 1], taken[:, 1]) - np.maximum(boxes[:, None, 0], taken[:, 0])
+    best: Floats = boxes[shared.clip(0).prod(axis=2).sum(axis=1).argmin()]
+    return best
+
+
+def _circle(graph: Any) -> dict[int, Floats]:
+    """Clockwise from the left in the order of a depth-first search, which keeps cycles short."""
+    first = max(graph, key=lambda state: graph.nodes[state]["start"])
+    order = list(dict.fromkeys([*nx.dfs_preorder_nodes(graph, first), *graph]))
+    spacing = _SPACING * (1.2 if len(order) <= 5 else 1 if len(order) <= 10 else 0.7)
+    radius = spacing / (2 * np.sin(np.pi / max(len(order), 2)))
+    return {state: radius * _way(np.pi * (1 - 2 * place / len(order))) for place, state in enumerate(order)}
+
+
+def _way(angle: float) -> Floats:
+    return np.array([np.cos(angle), np.sin(angle)])
+
+
+def _colour(play: Any) -> str:
+    """Blue for the first of two actions and orange for the second."""
+    if np.shape(play) != (2,):
+        return PALE
+    return to_hex(tuple(0.45 + 0.55 * np.clip(np.array(play) @ [to_rgb(SKY), to_rgb(ORANGE)], 0, 1)))
+
+
+def _arc(start: Floats, end: Floats) -> Floats:
+    dx, dy = end - start
+    bend = (start + end) / 2 + 0.45 * np.array([-dy, dx]) / np.hypot(dx, dy)
+    first, last = (at + RADIUS * (bend - at) / np.linalg.norm(bend - at) for at in (start, end))
+    return np.array([first, (first + 2 * bend) / 3, (last + 2 * bend) / 3, last])
+
+
+def _loop(centre: Floats, outward: float) -> Floats:
+    steps = [(1, 0.4), (3.3, 0.5), (3.3, -0.5), (1, -0.4)]
+    return np.array([centre + reach * RADIUS * _way(outward + turn) for reach, turn in steps])

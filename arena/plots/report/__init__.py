@@ -1,0 +1,1 @@
+"""A tournament as one HTML page that needs no other file."""
