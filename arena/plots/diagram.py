@@ -15,6 +15,7 @@ MAX_STATES = 40
 RADIUS, LABEL_POINTS = 0.33, 8
 KEY = "Circles: what it plays. Arrows: my move/their move, * for any."
 _SPACING, _MARGIN = 1.9, 0.15
+_LONGEST_LINE = 14
 _LETTER = np.array([0.62, 1.3]) * LABEL_POINTS / 72
 _SHARES = np.array([0.5, 0.35, 0.65, 0.25, 0.75, 0.15, 0.42, 0.58])
 
@@ -42,10 +43,11 @@ class Arrow:
 
 @dataclass(frozen=True)
 class Diagram:
-    """`low` and `high` are the corners of a box that holds all of it."""
+    """`key` spells out the actions. `low` and `high` are the corners of a box that holds all of it."""
 
     states: list[State]
     arrows: list[Arrow]
+    key: str
     low: Floats
     high: Floats
 
@@ -63,7 +65,7 @@ def lay_out(graph: Any) -> Diagram:
             words = "start" if facts["start"] == 1 else f"start {spell_chance(facts['start'])}"
             curves.append((here + np.linspace(2.6, 1, 4)[:, None] * RADIUS * way, words, np.zeros(1)))
         for target, edge in graph[state].items():
-            words = edge["label"].replace("), ", ")\n")
+            words = edge["label"].replace(", ", "\n") if len(edge["label"]) > _LONGEST_LINE else edge["label"]
             if target == state:
                 curves.append((_loop(here, outward), words, _SHARES[:1]))
             else:
@@ -75,7 +77,13 @@ def lay_out(graph: Any) -> Diagram:
         boxes = np.concatenate([boxes, box[None]])
         arrows.append(Arrow(controls, words, box.mean(axis=0)))
     reach = np.concatenate([*boxes, *(along(arrow.controls, _SHARES) for arrow in arrows)])
-    return Diagram(states, arrows, reach.min(axis=0) - _MARGIN, reach.max(axis=0) + _MARGIN)
+    return Diagram(
+        states,
+        arrows,
+        ", ".join(graph.graph["key"]),
+        reach.min(axis=0) - _MARGIN,
+        reach.max(axis=0) + _MARGIN,
+    )
 
 
 def along(controls: Floats, shares: Floats) -> Floats:
@@ -110,9 +118,9 @@ def _way(angle: float) -> Floats:
 
 def _colour(play: Any) -> str:
     """Blue for the first of two actions and orange for the second."""
-    if np.shape(play) != (2,):
+    if np.size(play) != 2:
         return PALE
-    return to_hex(tuple(0.45 + 0.55 * np.clip(np.array(play) @ [to_rgb(SKY), to_rgb(ORANGE)], 0, 1)))
+    return to_hex(tuple(0.45 + 0.55 * np.clip(np.ravel(play) @ [to_rgb(SKY), to_rgb(ORANGE)], 0, 1)))
 
 
 def _arc(start: Floats, end: Floats) -> Floats:

@@ -84,7 +84,8 @@ def mark_points(ax: Axes, places: Floats, legend: str, marker: str, colour: str)
         look = {"ms": 1.5, "mew": 0, "alpha": 0.35, "rasterized": True, "zorder": 4}
     elif len(places) > _MOST_LABELS:
         look = {"ms": 3, "alpha": 0.6}
-    ax.plot(*places.T, marker, color=colour, label=legend, **({"zorder": 6} | look))
+    look.setdefault("zorder", 6)
+    ax.plot(*places.T, marker, color=colour, label=legend, **look)
 
 
 def label_axes(ax: Axes, game: Any, seats: Sequence[int]) -> None:

@@ -1,5 +1,6 @@
 """A machine's state diagram."""
 
+import textwrap
 from typing import Any
 
 import numpy as np
@@ -18,7 +19,7 @@ from arena.solvers.repeated.graphs import state_graph
 def size(strategy: Strategy, **options: Any) -> tuple[float, float]:
     diagram = _diagram(strategy, **options)
     width, height = diagram.high - diagram.low
-    return max(float(width) + 0.2, 4.0), float(height) + 0.7
+    return max(float(width) + 0.2, 4.0), float(height) + 0.9
 
 
 def draw(strategy: Strategy, ax: Axes, game: GameLike | None = None, seat: int = 0) -> None:
@@ -27,7 +28,7 @@ def draw(strategy: Strategy, ax: Axes, game: GameLike | None = None, seat: int =
     (left, bottom), (right, top) = diagram.low, diagram.high
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", xticks=[], yticks=[], title=strategy.name)
     ax.spines[:].set_visible(False)
-    ax.set_xlabel(KEY, color=GREY, fontsize=LABEL_POINTS)
+    ax.set_xlabel(f"{KEY}\n{textwrap.fill(diagram.key, 64)}".strip(), color=GREY, fontsize=LABEL_POINTS)
     centred: dict[str, Any] = {"ha": "center", "va": "center", "zorder": 4, "in_layout": False}
     for state in diagram.states:
         x, y = state.centre

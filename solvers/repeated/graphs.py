@@ -18,12 +18,15 @@ from arena.solvers.repeated.horizon import simple_fraction
 if TYPE_CHECKING:
     import networkx as nx
 
+_LONGEST_LABEL = 8
+
 
 def state_graph(player: PlayerLike, game: GameLike | None = None, seat: int = 0) -> "nx.DiGraph":
     """Nodes are states, with `label` (the play), `play` and `start` (chances). Edges have `cases` and a `label`.
 
     A case is (my move, their move, next game state, chance), with None where it makes no difference.
-    A label such as "*/D" reads "whatever I played, they played D". `game` supplies the actions' names.
+    A label such as "*/D" reads "whatever I played, they played D". `game` supplies the actions' names,
+    and the graph's `key` spells out those that were shortened.
 
     >>> state_graph("grim").edges[0, 1]["label"]
     '*/D'
@@ -32,7 +35,7 @@ def state_graph(player: PlayerLike, game: GameLike | None = None, seat: int = 0)
 
     machine = as_machine(player, DEFAULT_GAME if game is None else game, seat)
     names = _names(machine, game, seat)
-    graph = nx.DiGraph(name=machine.name)
+    graph = nx.DiGraph(name=machine.name, key=_key(machine, game))
     targets, chances = machine.branches
     for state, play in enumerate(machine.play):
         label = "\n".join(
@@ -76,8 +79,17 @@ def _names(machine: Machine, game: GameLike | None, seat: int) -> list[Sequence[
 
 
 def _shortened(labels: Sequence[str]) -> Sequence[str]:
+    """Initials if they tell the actions apart; else the labels, or their numbers if they are long."""
     initials = [label[:1] for label in labels]
-    return initials if len(set(initials)) == len(labels) and "".join(initials).isalpha() else labels
+    if len(set(initials)) == len(labels) and "".join(initials).isalpha():
+        return initials
+    return labels if max(map(len, labels)) <= _LONGEST_LABEL else list(map(str, range(len(labels))))
+
+
+def _key(machine: Machine, game: GameLike | None) -> list[str]:
+    actions = () if game is None or machine.roles else as_stochastic_game(game).actions
+    pairs = (pair for labels in actions for pair in zip(_shortened(labels), labels, strict=True))
+    return list(dict.fromkeys(f"{short}: {label}" for short, label in pairs if short != label))
 
 
 def _spell_play(play: Floats, names: Sequence[str]) -> str:
