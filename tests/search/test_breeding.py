@@ -76,3 +76,13 @@ def test_an_interrupted_breeding_resumes_to_the_same_result(tmp_path, monkeypatc
     assert len(arena.plot(resumed).lines[0].get_xdata()) == 12
     with pytest.raises(arena.ArenaError, match="different study"):
         breed(["tft"], out=tmp_path, **settings)
+
+
+def test_the_command_breeds_a_machine_that_can_enter(cli, tmp_path):
+    field = ["--against", "always-cooperate", "--against", "random", "--turns", 10]
+    bred = cli(
+        "train", "mimic", *field, "--depth", 1, "--generations", 5, "--out", tmp_path, "--seed", 1, "--json"
+    ).json
+    assert len(bred["curve"]) == 5
+    assert cli("match", tmp_path / "bred.machine", "always-cooperate", "--json").json["scores"] == [5, 0]
+    assert "--steps is for a learner" in cli("train", "genetic", "--steps", 5).err
