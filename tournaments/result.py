@@ -11,6 +11,7 @@ import pandas as pd
 
 from arena.core.arguments import one_of, whole_number
 from arena.core.arrays import Floats, Ints
+from arena.core.display import as_html, as_text
 from arena.core.errors import InputError, UnknownNameError
 from arena.engine.automaton import Automaton
 from arena.engine.conditions import Conditions
@@ -272,7 +273,10 @@ class TournamentResult:
         return f"{self.game.name}: {conditions}, {sampling}{layout}"
 
     def __repr__(self) -> str:
-        return f"{self.summary}\n{self.ranking.to_string(index=False, max_rows=40, float_format='{:.4f}'.format)}"
+        return as_text(self.summary, self.ranking)
+
+    def _repr_html_(self) -> str:
+        return as_html(self.summary, self.ranking)
 
 
 def _check_cells(rows: int, columns: int) -> int:

@@ -7,6 +7,7 @@ from typing import Any
 
 import pandas as pd
 
+from arena.core.display import as_html, as_text
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.spreadsheets import write_csv
 
@@ -62,5 +63,7 @@ class SweepResult:
         return f"{names.pop() if len(names) == 1 else 'several games'}: {', '.join(shared)}"
 
     def __repr__(self) -> str:
-        table = self.table.to_string(index=False, max_rows=40, float_format="{:.4f}".format)
-        return f"{self.summary}\n{table}"
+        return as_text(self.summary, self.table)
+
+    def _repr_html_(self) -> str:
+        return as_html(self.summary, self.table)

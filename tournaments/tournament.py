@@ -167,6 +167,9 @@ class Tournament:
             plan, tallies=ledger.total(), interpreted=dict(sorted(ledger.interpreted.items()))
         )
 
+    def __repr__(self) -> str:
+        return f"<Tournament of {len(self.schedule.names):,} in {self.game.name}: call play() for the result>"
+
 
 def available_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1

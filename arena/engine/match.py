@@ -7,6 +7,7 @@ import numpy as np
 
 from arena.core.arguments import whole_number
 from arena.core.arrays import Floats, Ints, frozen
+from arena.core.display import as_html
 from arena.core.errors import InputError
 from arena.engine.conditions import Conditions
 from arena.engine.lineup import Lineup
@@ -58,6 +59,9 @@ class MatchResult:
     def __repr__(self) -> str:
         scores = ", ".join(f"{name} {score:.4g}" for name, score in zip(self.names, self.scores, strict=True))
         return f"<MatchResult of {len(self.actions):,} turns, seed {self.seed}: {scores}>"
+
+    def _repr_html_(self) -> str:
+        return as_html(repr(self)[1:-1], self.table)
 
 
 class Match:

@@ -1,5 +1,6 @@
 """Matrix games: every player chooses once, at the same time."""
 
+import itertools
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -7,11 +8,13 @@ from typing import Any, Self
 import numpy as np
 
 from arena.core.arrays import Array, Floats, Fractions, frozen
+from arena.core.display import as_html
 from arena.core.errors import GameError, InputError
 from arena.core.exact import exact, spell
 from arena.games.base import SimultaneousGame
 
 MAX_PAYOFFS = 100_000_000
+_MOST_PRINTED = 20  # rows or columns
 
 
 class Game(SimultaneousGame):
@@ -98,13 +101,28 @@ class Game(SimultaneousGame):
         return f"<Game {self.name}: {'x'.join(map(str, self.shape))}>"
 
     def __str__(self) -> str:
-        if self.player_count != 2 or max(self.shape) > 20:
-            return repr(self)
-        rows = [["", *self.actions[1]]]
-        for label, mine, theirs in zip(self.actions[0], *self.exact, strict=True):
-            rows.append([label, *(f"{spell(a)},{spell(b)}" for a, b in zip(mine, theirs, strict=True))])
+        rows = self._printed_rows()
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows)
+        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows) or repr(self)
+
+    def _repr_html_(self) -> str | None:
+        import pandas as pd
+
+        if not (rows := self._printed_rows()):
+            return None
+        table = pd.DataFrame([row[1:] for row in rows[1:]], [row[0] for row in rows[1:]], rows[0][1:])
+        return as_html(f"{self.name}: payoffs to {', '.join(self.players)}", table)
+
+    def _printed_rows(self) -> list[list[str]]:
+        """The last player's actions across, and the others' down the side; nothing for a large game."""
+        *others, last = self.actions
+        if max(self.payoffs[0].size // len(last), len(last)) > _MOST_PRINTED:
+            return []
+        cells = np.moveaxis(self.exact, 0, -1).reshape(-1, len(last), self.player_count)
+        return [["", *last]] + [
+            [", ".join(joint), *(",".join(map(spell, cell)) for cell in row)]
+            for joint, row in zip(itertools.product(*others), cells, strict=True)
+        ]
 
 
 def check_size(shape: tuple[int, ...]) -> None:

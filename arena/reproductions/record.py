@@ -2,9 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from fractions import Fraction
 from typing import TYPE_CHECKING, Literal
 
+from arena.core.display import as_html, as_text
+from arena.core.exact import spell
+
 if TYPE_CHECKING:
+    import pandas as pd
     from matplotlib.axes import Axes
 
 Basis = Literal["source", "computed", "recalled"]
@@ -32,7 +37,7 @@ class Check:
         return cls(f"{what}, to within {tolerance:g}", published, float(measured), within, basis)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Reproduction:
     """The outcome of one rerun.
 
@@ -57,3 +62,42 @@ class Reproduction:
         if failed:
             return f"does not replicate: {failed} of {len(self.checks)} checks fail"
         return "every check holds" + ", with the departures listed" * bool(self.departures)
+
+    @property
+    def table(self) -> "pd.DataFrame":
+        """A row for each check, in words."""
+        import pandas as pd
+
+        rows = [
+            (
+                check.what,
+                _shown(check.published),
+                check.basis,
+                _shown(check.measured),
+                "yes" if check.ok else "NO",
+            )
+            for check in self.checks
+        ]
+        return pd.DataFrame(rows, columns=["claim", "reference", "basis", "measured", "holds"])
+
+    @property
+    def remarks(self) -> list[str]:
+        """What each basis in the table means, the departures, and the verdict."""
+        bases = dict.fromkeys(check.basis for check in self.checks)
+        return [
+            "\n".join(f"{basis}: {BASES[basis]}." for basis in bases),
+            *(f"Departure: {departure}" for departure in self.departures),
+            f"Verdict: {self.verdict}.",
+        ]
+
+    def __repr__(self) -> str:
+        return as_text(self.source, self.table, *self.remarks)
+
+    def _repr_html_(self) -> str:
+        return as_html(self.source, self.table, *self.remarks)
+
+
+def _shown(value: object) -> str:
+    if isinstance(value, list | tuple):
+        return f"({', '.join(map(_shown, value))})"
+    return spell(value) if isinstance(value, float | Fraction) else str(value)

@@ -10,6 +10,7 @@ from scipy.special import softmax
 
 from arena.core.arguments import distributions, float_array, one_of, probability
 from arena.core.arrays import Floats
+from arena.core.display import as_html, as_text
 from arena.core.errors import InputError
 from arena.engine.registry import PlayerLike
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
@@ -57,7 +58,10 @@ class Posterior:
         return pd.Series(weights @ self.predictions.to_numpy(), self.predictions.columns, name="chance")
 
     def __repr__(self) -> str:
-        return self.table.to_string(float_format="{:.4f}".format)
+        return as_text(self.table)
+
+    def _repr_html_(self) -> str:
+        return as_html(self.table)
 
 
 def bayes_rule(predictions: Any, likelihoods: Any, prior: Any = None) -> Posterior:

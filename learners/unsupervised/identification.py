@@ -9,6 +9,7 @@ import pandas as pd
 
 from arena.core.arguments import probability
 from arena.core.arrays import Ints
+from arena.core.display import as_html
 from arena.core.errors import InputError
 from arena.engine.registry import PlayerLike
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
@@ -57,6 +58,9 @@ class Identification:
 
     def __repr__(self) -> str:
         return "\n".join([self.summary, self.shares.to_string(float_format="{:.3f}".format), *self.notes])
+
+    def _repr_html_(self) -> str:
+        return as_html(self.summary, self.shares, *self.notes)
 
 
 def identify(

@@ -22,7 +22,7 @@ _BLOCK = 100_000
 _MOST_ACTIONS = 5000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class AdaptivePlay:
     """The frequencies of play: `distribution` of the outcomes, and `strategies` of each player's actions.
 
@@ -44,7 +44,7 @@ class AdaptivePlay:
     def regret(self) -> float:
         return float(self.regrets[-1])
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         facts = zip(self.game.players, self.strategies, self.game.actions, strict=True)
         plays = "; ".join(f"{name} played {spell_mix(mix, labels)}" for name, mix, labels in facts)
         return (

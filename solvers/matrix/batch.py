@@ -14,7 +14,7 @@ from arena.solvers.matrix.zero_sum import solve_matrix
 _LOCKSTEP_UP_TO = 2500
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class MinimaxBatch:
     """The row player's `values` [game], both players' `strategies` [game, action], and the `gaps` [game]
     between what those guarantee, which bound the errors."""
@@ -24,7 +24,7 @@ class MinimaxBatch:
     gaps: Floats
     method: str = "simplex method in floating point"
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         return f"{len(self.values):,} zero-sum games, each solved to within {self.gaps.max(initial=0):.1g}."
 
 

@@ -15,7 +15,7 @@ from arena.solvers.matrix.responses import regret
 from arena.solvers.rational import whole_array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Stackelberg:
     """The leader's commitment and the follower's answer, and their payoffs, in the game's order of players. Exact."""
 
@@ -24,7 +24,7 @@ class Stackelberg:
     strategies: tuple[Mix, ...]
     payoffs: tuple[Fraction, ...]
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         plays = list(map(spell_mix, self.strategies, self.game.actions))
         names, first, second = self.game.players, self.leader, 1 - self.leader
         return (

@@ -25,7 +25,7 @@ MOST_ENTRIES = 50_000_000
 MOST_TERMS = 2_500_000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Correlated:
     """A `distribution` over outcomes, [action 1, ..., action n], from which a mediator advises each player.
 
@@ -45,7 +45,7 @@ class Correlated:
     def total(self) -> Any:
         return sum(self.payoffs)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         used = [(at, chance) for at, chance in np.ndenumerate(self.distribution) if chance]
         plays = [f"{spell(chance)} " * (len(used) > 1) + spell_outcome(self.game, at) for at, chance in used]
         shown = " + ".join(plays) if len(plays) <= 12 else f"a mix of {len(plays):,} outcomes"
@@ -54,7 +54,7 @@ class Correlated:
         return f"The {kind} equilibrium with the {self.objective} is {shown}. Payoffs {spell_all(self.payoffs)}{error}."
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class CorrelatedPolygon:
     """The `vertices` of the set of payoffs of all correlated equilibria, anticlockwise."""
 
@@ -64,7 +64,7 @@ class CorrelatedPolygon:
     exact: bool
     method: str = "linear programming"
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         corners = ", ".join(f"({spell_all(vertex)})" for vertex in self.vertices)
         return f"{'Coarse correlated' if self.coarse else 'Correlated'} equilibria pay any mix of {corners}."
 

@@ -33,7 +33,7 @@ class Elimination:
     by: Mix
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Dominance:
     """The `steps` of elimination, and each player's `surviving` actions. Exact."""
 
@@ -78,7 +78,8 @@ class Dominance:
             [*lines, f"  A {'x'.join(str(len(actions)) for actions in self.surviving)} game is left."]
         )
 
-    __str__ = describe
+    def __repr__(self) -> str:
+        return self.describe(40)
 
 
 def dominance(game: Any, *, weak: bool = False, mixed: bool = True) -> Dominance:

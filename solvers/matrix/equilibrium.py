@@ -82,7 +82,7 @@ class Component:
         return tuple(sorted(sets))
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Equilibria:
     """The Nash equilibria that were found, those with the smallest supports first.
 
@@ -136,7 +136,8 @@ class Equilibria:
                 lines.append(f"  Any mix of the strategies of numbers {numbers} is an equilibrium too.")
         return "\n".join(lines)
 
-    __str__ = describe
+    def __repr__(self) -> str:
+        return self.describe()
 
     def _headline(self) -> str:
         count, pure = len(self), sum(found.pure for found in self)

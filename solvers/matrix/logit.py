@@ -19,7 +19,7 @@ MOST_SHARPNESS = 1e8
 _MOST_STEPS = 5000
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class QuantalResponse:
     """Each action is played in proportion to exp(rationality x its payoff), to within `residual`.
 
@@ -35,7 +35,7 @@ class QuantalResponse:
     path: tuple[Floats, ...] = field(repr=False)
     method: str = "path following from uniform play"
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         facts = zip(self.game.players, self.strategies, self.game.actions, strict=True)
         plays = "; ".join(f"{name} plays {spell_mix(mix, labels)}" for name, mix, labels in facts)
         return f"At rationality {self.rationality:g}: {plays}. Payoffs {spell_all(self.payoffs)}."

@@ -18,7 +18,7 @@ MOST_LEVELS = 200
 _Profile = tuple[Mix, ...]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Hierarchy:
     """The play of each level, `levels[level][player]`, and each level's share of the population. Exact."""
 
@@ -32,7 +32,7 @@ class Hierarchy:
         """The play of the whole population."""
         return _blend(self.levels, self.shares)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         titles = [f"Level {level}" for level in range(len(self.levels))]
         shown = zip([*titles, "Prediction"], [*self.levels, self.strategies], strict=True)
         return "\n".join(

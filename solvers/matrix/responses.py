@@ -20,7 +20,7 @@ from arena.solvers.matrix.payoffs import Mix, comparable, matrix_game, pure_mix,
 from arena.solvers.rational import fractions, whole, whole_array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Regret:
     """For each player: what they earn, what they would gain by a best response, and those responses. Exact."""
 
@@ -37,7 +37,7 @@ class Regret:
     def nash(self) -> bool:
         return not self.largest
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         facts = zip(self.game.players, self.game.actions, self.gains, self.best_replies, strict=True)
         lines = [
             f"{name} gains {spell(gain)} by {labels[best[0]]}." for name, labels, gain, best in facts if gain

@@ -22,7 +22,7 @@ from arena.solvers.matrix.zero_sum import Saddle, solve_matrix
 EXACT_OUTCOMES = 2500
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Minimax:
     """Security and punishment levels. Every tuple has an entry for each player.
 
@@ -60,7 +60,7 @@ class Minimax:
         """Whether punishers share their random choices. If they could not, the level might be higher."""
         return self.game.player_count > 2
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         mixed = "correlated" if self.correlated_punishment else "mixed"
         lines = [
             f"{name} can make sure of {spell(self.values[p])} with {spell_mix(self.strategies[p], labels)}"

@@ -17,7 +17,7 @@ from arena.solvers.matrix.zero_sum import solve_matrix
 from arena.solvers.rational import whole_array
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Coco:
     """The players reach their `values` by playing `outcome`, after which the row player pays the column
     player `side_payment`, which may be negative. Exact."""
@@ -27,7 +27,7 @@ class Coco:
     outcome: tuple[int, ...]
     side_payment: Fraction
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         payer, payee = self.game.players[:: 1 if self.side_payment > 0 else -1]
         payment = (
             f"{payer} pays {payee} {spell(abs(self.side_payment))}" if self.side_payment else "nobody pays"
@@ -35,7 +35,7 @@ class Coco:
         return f"Coco values {spell_all(self.values)}: play {spell_outcome(self.game, self.outcome)}, and {payment}."
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, repr=False, eq=False)
 class Payments:
     """A designer's promises, [player, action 1, ..., action n], that make `outcome` stable. Exact."""
 
@@ -54,7 +54,7 @@ class Payments:
         """The game with the payments added."""
         return Game(*(self.original.exact + self.payments), **self.original.labelling)
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         goal = "dominant" if self.dominant else "an equilibrium"
         lines = [f"Making {spell_outcome(self.original, self.outcome)} {goal} costs {spell(self.cost)}."]
         promises = np.argwhere(self.payments != 0).tolist()

@@ -8,6 +8,7 @@ import numpy as np
 
 from arena.core.arguments import one_of, probability, whole_number
 from arena.core.arrays import Floats, Ints, frozen
+from arena.core.display import as_html
 from arena.core.errors import InputError, SolverError
 from arena.core.exact import exact
 from arena.engine.machine import Machine
@@ -86,6 +87,9 @@ class MdpSolution:
             f"<MdpSolution of {self.game.name} at discount {self.discount:g}: {self.value:.6g} at the start, "
             f"by {self.method}, residual {self.residual:.1e}>"
         )
+
+    def _repr_html_(self) -> str:
+        return as_html(repr(self)[1:-1], self.table)
 
 
 def solve_mdp(

@@ -9,7 +9,7 @@ from arena.games.tree import GameTree
 from arena.solvers.matrix.payoffs import Mix, spell_all, spell_mix
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class TreeSolution:
     """One equilibrium in behaviour strategies: the chances of the moves at each of `tree.information_sets`.
 
@@ -57,7 +57,8 @@ class TreeSolution:
             lines.append(f"  ... and {len(choices) - len(lines) + 1:,} more.")
         return "\n".join(lines)
 
-    __str__ = describe
+    def __repr__(self) -> str:
+        return self.describe()
 
 
 def as_tree(game: Any) -> GameTree:

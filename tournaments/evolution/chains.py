@@ -22,7 +22,7 @@ _ENDS = 2
 _WORK_EACH_CALL = 100_000_000
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Fixation:
     """The fate of one mutant. Times count steps, and are infinite beyond 1e308.
 
@@ -48,7 +48,7 @@ class Fixation:
             wait = np.exp(log_sum(visits))
         return cls(float(np.exp(log_probability)), float(log_probability), float(time), float(wait))
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         chance = f"{self.probability:.6g}" if self.probability else f"exp({self.log_probability:.6g})"
         return (
             f"The mutant takes over with chance {chance}. If it does, that takes {self.time:.6g} steps on "

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from arena.core.arrays import Bools, Floats, Ints
+from arena.core.display import as_html, as_text
 from arena.core.errors import InputError
 from arena.solvers.lp import maximise
 from arena.tournaments.evolution.payoffs import PayoffTable, side_by_side
@@ -78,7 +79,10 @@ class RestPoints:
         return len(self.points)
 
     def __repr__(self) -> str:
-        return self.table.to_string(index=False, max_rows=40)
+        return as_text(self.table)
+
+    def _repr_html_(self) -> str:
+        return as_html(self.table)
 
 
 def rest_points(payoffs: PayoffTable) -> RestPoints:

@@ -77,7 +77,7 @@ class Sampling:
             state["snapshots"][frame] = state["strategies"]
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class FixationEstimate:
     """The share of `repetitions` in which one mutant took over, with Wilson's 95% interval.
 
@@ -93,7 +93,7 @@ class FixationEstimate:
     seed: int
     method: str = "simulation"
 
-    def __str__(self) -> str:
+    def __repr__(self) -> str:
         wait = f" It took {self.time:.4g} steps on average." if self.probability else ""
         return (
             f"The mutant took over in {self.probability:.4g} of {self.repetitions:,} trials "

@@ -1,6 +1,5 @@
 """`arena reproduce`."""
 
-from fractions import Fraction
 from typing import Annotated
 
 import typer
@@ -18,7 +17,6 @@ def command(
 ) -> None:
     """Rerun a published result and compare."""
     from arena.reproductions.index import descriptions, reproduce
-    from arena.reproductions.record import BASES
 
     if name is None:
         if json:
@@ -32,29 +30,8 @@ def command(
         print_json({key: getattr(result, key) for key in ("source", "checks", "departures", "ok", "verdict")})
     else:
         say(f"{result.source}\n")
-        rows = [
-            (
-                check.what,
-                _shown(check.published),
-                check.basis,
-                _shown(check.measured),
-                "yes" if check.ok else "NO",
-            )
-            for check in result.checks
-        ]
-        print_table(["claim", "reference", "basis", "measured", "holds"], rows, left=(0, 2))
-        say()
-        for basis in dict.fromkeys(check.basis for check in result.checks):
-            say(f"{basis}: {BASES[basis]}.")
-        for departure in result.departures:
-            say(f"\nDeparture: {departure}")
-        say(f"\nVerdict: {result.verdict}.")
+        table = result.table
+        print_table(list(table.columns), table.to_numpy().tolist(), left=(0, 2))
+        for remark in result.remarks:
+            say(f"\n{remark}")
     save_figure(result, plot)
-
-
-def _shown(value: object) -> str:
-    from arena.core.exact import spell
-
-    if isinstance(value, list | tuple):
-        return f"({', '.join(map(_shown, value))})"
-    return spell(value) if isinstance(value, float | Fraction) else str(value)
