@@ -1,5 +1,6 @@
 """Options that several commands share, so that they read the same everywhere."""
 
+import os
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -20,6 +21,9 @@ def figure_file(path: Path | None) -> Path | None:
 
 
 GameArgument = Annotated[str, typer.Argument(help=_GAME_HELP)]
+SecondFile = Annotated[
+    str | None, typer.Argument(help="With a file for each player, the column player's.", show_default=False)
+]
 GameOption = Annotated[str, typer.Option("--game", help=_GAME_HELP)]
 Kind = Annotated[
     str | None, typer.Option(help="What a table holds, where it is unclear: pairs, symmetric or zero-sum.")
@@ -38,10 +42,20 @@ Plot = Annotated[Path | None, typer.Option(help="Save a figure: .png, .svg or .p
 
 
 def load_game(
-    text: str, kind: str | None = None, cooperation: str | None = None, punishment: str | None = None
+    text: str,
+    kind: str | None = None,
+    cooperation: str | None = None,
+    punishment: str | None = None,
+    *,
+    second: str | None = None,
 ) -> Any:
     """The game that a command's options describe."""
-    from arena.games.reading import get_game
+    from arena.games.reading import get_game, read_game
 
-    game = get_game(text) if kind is None else get_game(text, kind=kind)
+    reading = {} if kind is None else {"kind": kind}
+    if second is not None and not (Path(text).suffix[1:2].isalpha() or os.path.isfile(text)):  # noqa: PTH113
+        raise InputError(
+            f"{text!r} is not a file; give one game, in quotes if it has spaces, or a file for each player"
+        )
+    game = get_game(text, **reading) if second is None else read_game(text, second, **reading)
     return game if cooperation is None and punishment is None else game.with_roles(cooperation, punishment)

@@ -1,5 +1,6 @@
 """What `arena solve` finds out about a game, in words and as data."""
 
+import contextlib
 import math
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -19,6 +20,8 @@ _MIXED_DOMINANCE_UP_TO = 400
 _DOMINANCE_UP_TO = 40_000
 _CORRELATED_UP_TO = 64
 _PRINTED_UP_TO = 10
+# Up to here, exact security levels come sooner than the compiler would give floats.
+_EXACT_UP_TO = 10_000
 
 
 @dataclass
@@ -49,9 +52,10 @@ def solve(
         _add_dominance(findings, game, outcomes <= _MIXED_DOMINANCE_UP_TO, most)
     found = solvers.nash(game, seconds=seconds, progress=progress)
     _add_equilibria(findings, found, most)
-    _add_security(findings, found, exact)
-    if game.constant_sum is None and outcomes <= _CORRELATED_UP_TO:
-        _add_welfare(findings, game)
+    with contextlib.suppress(KeyboardInterrupt):  # the equilibria are still printed
+        _add_security(findings, found, exact or outcomes <= _EXACT_UP_TO)
+        if game.constant_sum is None and outcomes <= _CORRELATED_UP_TO:
+            _add_welfare(findings, game)
     findings.figure = findings.figure or found
     return findings
 
@@ -133,11 +137,12 @@ def _add_equilibria(findings: Findings, found: solvers.Equilibria, most: int | N
     )
 
 
-def _add_security(findings: Findings, found: solvers.Equilibria, exact: bool | None) -> None:
+def _add_security(findings: Findings, found: solvers.Equilibria, exact: bool) -> None:
     game = found.game
     levels = solvers.minimax(game, exact=exact)
     if levels.value is not None:
-        findings.add(_value_in_words(game, found[0].payoffs[0]), value=found[0].payoffs[0])
+        value = found[0].payoffs[0] if found else levels.value
+        findings.add(_value_in_words(game, value), value=value)
     keys = "values strategies pure_values pure_actions minmax pure_minmax correlated_punishment exact gap"
     findings.add(levels, minimax={key: getattr(levels, key) for key in keys.split()})
 

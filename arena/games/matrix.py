@@ -27,6 +27,8 @@ class Game(SimultaneousGame):
     Attributes:
         payoffs: floats, [player, action 1, ..., action n].
         exact: the same as Fractions.
+        written: each player's array as ints, floats or Fractions, whichever loses nothing. Comparing
+            its entries is exact; adding them is not.
 
     >>> game = Game([[3, 0], [5, 1]], [[3, 5], [0, 1]], actions=["C", "D"])
     >>> print(game)
@@ -38,9 +40,9 @@ class Game(SimultaneousGame):
     def __init__(self, *payoffs: Any, **labelling: Any) -> None:
         if not payoffs:
             raise GameError("a game needs a payoff array for each player, as in Game(A, B)")
-        self._written = [_as_written(table, player) for player, table in enumerate(payoffs)]
-        _check_shapes([table.shape for table in self._written])
-        self.payoffs: Floats = frozen(np.array(self._written, dtype=np.float64))
+        self.written = tuple([frozen(_as_written(table, player)) for player, table in enumerate(payoffs)])
+        _check_shapes([table.shape for table in self.written])
+        self.payoffs: Floats = frozen(np.array(self.written, dtype=np.float64))
         if not np.isfinite(self.payoffs).all():
             player, *cell = np.argwhere(~np.isfinite(self.payoffs))[0].tolist()
             value = self.payoffs[player][tuple(cell)]
@@ -65,7 +67,7 @@ class Game(SimultaneousGame):
     def exact(self) -> Fractions:
         cells = [
             Fraction(cell) if type(cell) is int else exact(cell)
-            for table in self._written
+            for table in self.written
             for cell in table.ravel().tolist()
         ]
         return frozen(np.array(cells, dtype=object).reshape(self.payoffs.shape))
@@ -73,16 +75,17 @@ class Game(SimultaneousGame):
     @cached_property
     def constant_sum(self) -> Fraction | None:
         """The total of the players' payoffs if it is the same in every outcome, else None."""
-        if np.ptp((self.payoffs / self.player_count).sum(axis=0)) > 1e-12 * np.abs(self.payoffs).max():
+        shares = self.payoffs / (2 * self.player_count)  # so that no sum or difference can overflow
+        if np.ptp(shares.sum(axis=0)) > 1e-12 * np.abs(self.payoffs).max() + 1e-300:
             return None
-        if self.player_count == 2 and np.array_equal(self._written[0], -self._written[1]):
+        if self.player_count == 2 and np.array_equal(self.written[0], -self.written[1]):
             return Fraction(0)
         totals = set(np.ravel(self.exact.sum(axis=0)))
         return totals.pop() if len(totals) == 1 else None
 
     def _survives_swap(self, seat: int) -> bool:
         order = self._swapped_seats(seat)
-        tables = self.exact if any(table.dtype == object for table in self._written) else self._written
+        tables = self.exact if any(table.dtype == object for table in self.written) else self.written
         return all(np.array_equal(tables[p], tables[q].transpose(order)) for p, q in enumerate(order))
 
     def __eq__(self, other: object) -> bool:

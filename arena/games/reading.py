@@ -30,6 +30,8 @@ def read_game(
     sheet. For a table, `kind` is "pairs", "symmetric" or "zero-sum", where the cells leave it open.
     """
     if second is not None:
+        for option in options:
+            raise GameError(f"a file for each player needs no {option}; leave it out")
         return read_pair(os.fspath(path), os.fspath(second))
     file, sheet = split_sheet(os.fspath(path))
     readers = {f".{module.name}": module.name for module in pkgutil.iter_modules(formats.__path__)}

@@ -50,6 +50,9 @@ class CodeCache:
         facts = (self._key, str(signature), context.codegen().magic_tuple(), numba.__version__, sys.version)
         return cache_folder() / f"{hashlib.sha256(repr(facts).encode()).hexdigest()[:40]}.code"
 
+    def holds(self, signature: Any, context: Any) -> bool:
+        return self._file(signature, context).exists()
+
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
             stored = self._file(signature, context).read_bytes()

@@ -29,6 +29,12 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, dispatcher)
 
 
+def is_compiled(function: Any, *arguments: Any) -> bool:
+    """Whether a kernel can run on such arguments without waiting for the compiler."""
+    signature = tuple(map(numba.typeof, arguments))
+    return signature in function.overloads or bool(function._cache.holds(signature, function.targetctx))
+
+
 def helper(function: _Function) -> _Function:
     """A piece of a kernel, inlined into its callers. It compiles faster, having no wrapper for Python."""
     dispatcher = numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)(function)

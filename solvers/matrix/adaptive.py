@@ -12,7 +12,7 @@ from arena.engine.streams import settle_seed
 from arena.games.matrix import Game
 from arena.jit.kernels import helper, kernel
 from arena.solvers.matrix.logit import Mixing
-from arena.solvers.matrix.payoffs import Mix, matrix_game, spell_all, spell_mix, written
+from arena.solvers.matrix.payoffs import Mix, matrix_game, spell_all, spell_mix
 
 _FICTITIOUS, _COARSE, _CONDITIONAL = range(3)
 _METHODS = ("fictitious play", "unconditional regret matching", "regret matching")
@@ -80,7 +80,7 @@ def _run(game: Game, rule: int, turns: int, seed: int | None) -> AdaptivePlay:
     turns, players, widest = whole_number(turns, "turns", most=10**11), game.player_count, max(game.shape)
     if rule == _CONDITIONAL and widest > _MOST_ACTIONS:
         raise GameError(f"a player has {widest:,} actions; the limit is {_MOST_ACTIONS:,} unless coarse=True")
-    tables = [(table - table.min()).astype(np.float64) for table in written(game)]
+    tables = [(table - table.min()).astype(np.float64) for table in game.written]
     payoffs, shape, generator = (
         np.reshape(tables, (players, -1)),
         np.array(game.shape),

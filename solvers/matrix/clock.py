@@ -1,8 +1,9 @@
 """The time budget of a search."""
 
+import contextlib
 import math
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 
 from arena.core.errors import InputError, SolverError
 from arena.core.exact import exact
@@ -33,3 +34,10 @@ class Clock:
             raise OutOfBudgetError(f"the search used up its {self.seconds:g} s")
         if self._progress is not None:
             self._progress(share)
+
+    @contextlib.contextmanager
+    def paused(self) -> Iterator[None]:
+        """For compiling, which would otherwise leave a machine's first search no time."""
+        began = time.monotonic()
+        yield
+        self._started += time.monotonic() - began

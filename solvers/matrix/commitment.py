@@ -10,7 +10,7 @@ from arena.core.arrays import Array
 from arena.games.labels import action_index
 from arena.games.matrix import Game
 from arena.solvers.lp import maximise
-from arena.solvers.matrix.payoffs import Mix, matrix_game, own_view, pure_mix, spell_all, spell_mix, written
+from arena.solvers.matrix.payoffs import Mix, matrix_game, own_view, pure_mix, spell_all, spell_mix
 from arena.solvers.matrix.responses import regret
 from arena.solvers.rational import whole_array
 
@@ -44,7 +44,7 @@ def stackelberg(game: Any, leader: int | str = 0, *, pure: bool = False) -> Stac
     """
     game = matrix_game(game, players=2)
     seat = action_index(leader, game.players, "leader")
-    mine, theirs = (whole_array(own_view(written(game)[player], seat))[0] for player in (seat, 1 - seat))
+    mine, theirs = (whole_array(own_view(game.written[player], seat))[0] for player in (seat, 1 - seat))
     mine = mine - mine.min() + 1
     induced = np.where(theirs == theirs.max(axis=1, keepdims=True), mine, 0)
     row, answer = map(int, np.unravel_index(induced.argmax(), induced.shape))

@@ -15,7 +15,7 @@ from arena.games.matrix import Game
 from arena.solvers.matrix import polytope
 from arena.solvers.matrix.clock import Clock
 from arena.solvers.matrix.equilibrium import Equilibrium
-from arena.solvers.matrix.payoffs import matrix_game, unit_scaled, written
+from arena.solvers.matrix.payoffs import matrix_game, unit_scaled
 from arena.solvers.matrix.supports import equalise
 from arena.solvers.rational import whole_array
 
@@ -48,9 +48,9 @@ def lemke_howson(game: Any, label: int | None = None, *, seconds: float = math.i
 
 def endpoints(game: Game, clock: Clock, labels: list[int] | None = None) -> Iterator[Equilibrium]:
     """The end of each label's path, the short ones first."""
-    first, second = written(game)
+    first, second = game.written
     waiting = deque(labels or range(sum(game.shape)))
-    paths: _Paths = _FloatPaths(game) if first.size > _FLOATS_FROM else _ExactPaths(game)
+    paths: _Paths = _FloatPaths(game, clock) if first.size > _FLOATS_FROM else _ExactPaths(game)
     effort, cap, failures = _FIRST_CAP * len(waiting), _FIRST_CAP, 0
     while waiting:
         for _ in range(max(min(effort // cap, len(waiting)), 1)):
@@ -70,7 +70,7 @@ def endpoints(game: Game, clock: Clock, labels: list[int] | None = None) -> Iter
 
 class _ExactPaths:
     def __init__(self, game: Game) -> None:
-        first, second = written(game)
+        first, second = game.written
         self._opposing = [polytope.positive(whole_array(table)[0].tolist()) for table in (second.T, first)]
         self._shape = game.shape
 
@@ -94,8 +94,12 @@ class _ExactPaths:
 
 
 class _FloatPaths:
-    def __init__(self, game: Game) -> None:
-        first, second = map(unit_scaled, written(game))
+    def __init__(self, game: Game, clock: Clock) -> None:
+        with clock.paused():
+            from arena.solvers.matrix.path_kernel import advance
+
+            advance(np.empty((1, 1)), np.empty((1, 1)), np.arange(1), np.arange(1), 0, 0, 0)
+        first, second = map(unit_scaled, game.written)
         self._origins = [np.add(table, 1, order="C") for table in (second.T, first)]
         self._tableaus = [np.empty((len(origin), origin.shape[1] + 1)) for origin in self._origins]
         self._shape = game.shape

@@ -16,7 +16,7 @@ from arena.games.matrix import Game
 from arena.solvers import polygon
 from arena.solvers.lp import maximise
 from arena.solvers.matrix.elimination import undominated
-from arena.solvers.matrix.payoffs import matrix_game, own_view, spell_all, spell_outcome, unit_scaled, written
+from arena.solvers.matrix.payoffs import matrix_game, own_view, spell_all, spell_outcome, unit_scaled
 from arena.solvers.rational import whole_array
 
 OBJECTIVES = ("utilitarian", "egalitarian", "best", "worst")
@@ -125,8 +125,8 @@ class _Program:
 
     def __init__(self, game: Game, coarse: bool, exact: bool | None) -> None:
         # A coarse equilibrium can use an action that falls only in a later round of elimination.
-        self.kept = np.ix_(*(list(map(range, game.shape)) if coarse else undominated(written(game))))
-        tables = [table[self.kept] for table in written(game)]
+        self.kept = np.ix_(*(list(map(range, game.shape)) if coarse else undominated(game.written)))
+        tables = [table[self.kept] for table in game.written]
         self.shape, outcomes = tables[0].shape, tables[0].size
         entries = outcomes * sum(count if coarse else count * count for count in self.shape)
         self.exact = entries <= EXACT_ENTRIES if exact is None else exact

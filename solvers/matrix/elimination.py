@@ -17,7 +17,6 @@ from arena.solvers.matrix.payoffs import (
     own_view,
     spell_mix,
     spell_outcome,
-    written,
 )
 from arena.solvers.matrix.zero_sum import solve_matrix
 from arena.solvers.rational import whole_array
@@ -54,7 +53,7 @@ class Dominance:
         labels = [
             [own[action] for action in kept] for own, kept in zip(game.actions, self.surviving, strict=True)
         ]
-        tables = (table[np.ix_(*self.surviving)] for table in written(game))
+        tables = (table[np.ix_(*self.surviving)] for table in game.written)
         return Game(*tables, name=game.name, players=game.players, actions=labels)
 
     def describe(self, most: int | None = None) -> str:
@@ -96,7 +95,7 @@ def dominance(game: Any, *, weak: bool = False, mixed: bool = True) -> Dominance
     steps: list[Elimination] = []
     while True:
         number, found = steps[-1].round + 1 if steps else 1, []
-        for player, table in enumerate(written(game)):
+        for player, table in enumerate(game.written):
             view, own = own_view(table[np.ix_(*kept)], player), kept[player]
             for index, mix in _dominated(view, weak, mixed).items():
                 by = [Fraction(0)] * game.shape[player]

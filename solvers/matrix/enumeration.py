@@ -23,7 +23,11 @@ _COMPILED_PAYOFFS = 10**60
 # Loading the compiled walk costs about as much as this many bases without it. So a few small games
 # never wait for it, and a long run of them soon has it.
 _WORTH_LOADING = 100_000
+# Compiling it, once on a machine, waits likewise: for more work, and for budgets that add up to more seconds.
+_WORTH_COMPILING = 2_000_000
+_COMPILING_SECONDS = 20
 _work_so_far = 0
+_seconds_so_far = 0.0
 
 
 class _Mixer:
@@ -113,7 +117,7 @@ def _unevenness(payoffs: Matrix) -> float:
 
 def _candidates(walker: _Mixer, follower: _Mixer, clock: Clock) -> Iterator[int]:
     own, opposing = follower.opposing, walker.opposing
-    global _work_so_far
+    global _work_so_far, _seconds_so_far
     work = count_bases((len(own), len(opposing)))
     _work_so_far += work
     if (
@@ -122,7 +126,9 @@ def _candidates(walker: _Mixer, follower: _Mixer, clock: Clock) -> Iterator[int]
         and len(own) + len(opposing) <= _COMPILED_LABELS
         and max(map(max, own + opposing)) < _COMPILED_PAYOFFS
     ):
-        from arena.solvers.matrix.walk import promising_vertices
+        from arena.solvers.matrix.walk import is_ready, promising_vertices
 
-        return promising_vertices(own, opposing, clock)
+        _seconds_so_far += clock.seconds
+        if (_work_so_far > _WORTH_COMPILING and _seconds_so_far > _COMPILING_SECONDS) or is_ready():
+            return promising_vertices(own, opposing, clock)
     return polytope.vertices(polytope.at_origin(opposing), clock)

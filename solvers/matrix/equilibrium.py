@@ -8,6 +8,7 @@ from typing import Any
 
 from arena.games.matrix import Game
 from arena.solvers.matrix.payoffs import Mix, spell_all, spell_mix
+from arena.solvers.rational import ZERO
 
 SHOWN = 20
 
@@ -24,10 +25,12 @@ class Equilibrium:
     payoffs: tuple[Any, ...]
     regret: float = 0
 
-    @property
+    @cached_property
     def supports(self) -> tuple[tuple[int, ...], ...]:
+        # Testing a Fraction is slow, and nearly every zero is the same object.
         return tuple(
-            tuple([action for action, chance in enumerate(mix) if chance]) for mix in self.strategies
+            tuple([action for action, chance in enumerate(mix) if chance is not ZERO and chance])
+            for mix in self.strategies
         )
 
     @property
@@ -101,11 +104,14 @@ class Equilibria:
         """The connected sets. With three or more players, each equilibrium is listed alone."""
         if self.game.player_count > 2:
             return tuple(Component((index,), ((0, 0),)) for index in range(len(self.equilibria)))
-        names: dict[tuple[int, Mix], int] = {}
-        links = [
-            (names.setdefault((0, row), len(names)), names.setdefault((1, column), len(names)))
-            for row, column in ((*found.strategies, ())[:2] for found in self.equilibria)
-        ]
+        names: dict[tuple[Any, ...], int] = {}
+
+        def name(found: Equilibrium, seat: int) -> int:
+            support = found.supports[seat] if seat < len(found.strategies) else ()
+            chances = [found.strategies[seat][action].as_integer_ratio() for action in support]
+            return names.setdefault((seat, support, *chances), len(names))
+
+        links = [(name(found, 0), name(found, 1)) for found in self.equilibria]
         return tuple(
             Component(tuple(group), tuple(links[i] for i in group)) for group in _connected(links, len(names))
         )
@@ -147,6 +153,8 @@ class Equilibria:
             if pure in (0, count)
             else f"{pure:,} pure and {count - pure:,} mixed"
         )
+        if not count:
+            return f"No Nash equilibrium was found, though there is one: {self.reason}."
         if not self.complete:
             return f"Found {count:,} {noun} ({kinds}). This is not a complete list: {self.reason}."
         parts = len(self.components)

@@ -12,7 +12,7 @@ from arena.core.errors import InputError, SolverError
 from arena.core.exact import exact
 from arena.games.matrix import Game
 from arena.solvers.matrix.clock import Clock
-from arena.solvers.matrix.payoffs import Mix, matrix_game, spell_all, spell_mix, unit_scaled, written
+from arena.solvers.matrix.payoffs import Mix, matrix_game, spell_all, spell_mix, unit_scaled
 from arena.solvers.matrix.responses import average
 
 MOST_SHARPNESS = 1e8
@@ -81,14 +81,14 @@ def quantal_response(game: Any, rationality: float = 1) -> QuantalResponse:
     """
     game = matrix_game(game)
     level = float(exact(rationality, "rationality"))
-    spans = [float(table.max() - table.min()) for table in written(game)]
+    spans = [float(table.max() - table.min()) for table in game.written]
     span = max(spans) or 1.0
     if not 0 <= level * span <= MOST_SHARPNESS:
         raise InputError(
             f"rationality is {rationality}; give a number from 0 to {MOST_SHARPNESS / span:.3g} for these payoffs"
         )
     mixing = Mixing(
-        [unit_scaled(table) * (own / span) for table, own in zip(written(game), spans, strict=True)]
+        [unit_scaled(table) * (own / span) for table, own in zip(game.written, spans, strict=True)]
     )
     sharpness, chances = map(np.array, zip(*follow_logit(mixing, level * span, Clock()), strict=True))
     last, earned = chances[-1], Mixing(list(game.payoffs)).earnings(chances[-1])

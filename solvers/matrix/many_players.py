@@ -15,7 +15,7 @@ from arena.solvers.matrix.clock import Clock, OutOfBudgetError
 from arena.solvers.matrix.enumeration import extreme_equilibria
 from arena.solvers.matrix.equilibrium import Equilibrium
 from arena.solvers.matrix.logit import Mixing, follow_logit
-from arena.solvers.matrix.payoffs import pure_mix, unit_scaled, written
+from arena.solvers.matrix.payoffs import pure_mix, unit_scaled
 from arena.solvers.matrix.responses import pure_nash, regret
 
 _ACCURACY = 1e-12
@@ -34,7 +34,7 @@ def mixed_equilibria(game: Game, clock: Clock) -> Iterator[Equilibrium]:
 
 def _with_two_mixing(game: Game, clock: Clock) -> Iterator[Equilibrium]:
     """Hold all but two players to one action each, solve the game of those two, and see if the rest stay."""
-    seats, tables = range(game.player_count), written(game)
+    seats, tables = range(game.player_count), game.written
     if max(game.shape) > _FEW_ACTIONS or game.payoffs.size > _SMALL // 10:
         return
     for pair in itertools.combinations(seats, 2):
@@ -55,7 +55,7 @@ def _in_floats(game: Game, clock: Clock) -> Iterator[Equilibrium]:
     lost, Newton's method starts from uniform play and then from a fixed sequence of scattered points.
     Huge payoffs would hide the rest from that search, so they are cut down until the last polish.
     """
-    true = [_centred(table) for table in written(game)]
+    true = [_centred(table) for table in game.written]
     mixing = Mixing([unit_scaled(np.clip(table, -_TAME, _TAME)) for table in true])
     tamed = any(np.abs(table).max() > _TAME for table in true)
     for start in _starts(mixing, game, clock):
@@ -143,7 +143,7 @@ def _as_equilibrium(game: Game, mixes: list[Floats]) -> Equilibrium | None:
         if mixed and all(sum(mix) == 1 for mix in simple) and (verdict := regret(game, simple)).nash:
             return Equilibrium(tuple(simple), verdict.payoffs)
     verdict = regret(game, mixes)
-    for gain, table in zip(verdict.gains, written(game), strict=True):
+    for gain, table in zip(verdict.gains, game.written, strict=True):
         if gain > 1e-6 * np.median(np.diff(np.unique(table)) if table.min() < table.max() else 0):
             return None
     strategies = tuple(tuple(mix.tolist()) for mix in mixes)

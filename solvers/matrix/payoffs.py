@@ -11,6 +11,7 @@ from arena.core.exact import exact, spell
 from arena.games.matrix import Game
 from arena.games.reading import as_matrix_game, get_game
 from arena.games.tree import GameTree
+from arena.solvers.rational import ZERO
 
 MOST_SPELLED = 16
 
@@ -26,11 +27,6 @@ def matrix_game(game: Any, *, players: int | None = None) -> Game:
 
         found = strategic_form(found)
     return as_matrix_game(found, players=players)
-
-
-def written(game: Game) -> list[Array]:
-    """Each player's payoffs as ints, floats or Fractions. Comparing them is exact; adding them is not."""
-    return game._written
 
 
 def comparable(table: Array) -> Array:
@@ -65,7 +61,7 @@ def as_number(value: Any, exactly: bool) -> Any:
 
 
 def pure_mix(action: int, count: int, one: Any = Fraction(1)) -> Mix:
-    zero = one - one
+    zero = ZERO if type(one) is Fraction else one - one
     return (zero,) * action + (one,) + (zero,) * (count - action - 1)
 
 

@@ -16,7 +16,7 @@ from arena.core.exact import exact, spell
 from arena.games.labels import action_index
 from arena.games.matrix import Game
 from arena.solvers.matrix.equilibrium import Equilibrium
-from arena.solvers.matrix.payoffs import Mix, comparable, matrix_game, pure_mix, written
+from arena.solvers.matrix.payoffs import Mix, comparable, matrix_game, pure_mix
 from arena.solvers.rational import fractions, whole, whole_array
 
 
@@ -93,7 +93,7 @@ def pareto(game: Any) -> tuple[tuple[int, ...], ...]:
     """
     game = matrix_game(game)
     ranks = np.column_stack(
-        [np.unique(comparable(table).ravel(), return_inverse=True)[1] for table in written(game)]
+        [np.unique(comparable(table).ravel(), return_inverse=True)[1] for table in game.written]
     )
     points, where = np.unique(-ranks, axis=0, return_inverse=True)
     # In this order a point can be beaten only by an earlier one.
@@ -111,7 +111,7 @@ def pareto(game: Any) -> tuple[tuple[int, ...], ...]:
 
 def best_reply_marks(game: Game) -> list[Bools]:
     """For each player, the outcomes in which their action is a best response."""
-    tables = map(comparable, written(game))
+    tables = map(comparable, game.written)
     return [table == table.max(axis=player, keepdims=True) for player, table in enumerate(tables)]
 
 
@@ -119,7 +119,7 @@ def pure_equilibria(game: Game) -> Iterator[Equilibrium]:
     mix, number = cache(pure_mix), cache(exact)
     for outcome in pure_nash(game):
         yield Equilibrium(
-            tuple(map(mix, outcome, game.shape)), tuple(number(t.item(outcome)) for t in written(game))
+            tuple(map(mix, outcome, game.shape)), tuple(number(t.item(outcome)) for t in game.written)
         )
 
 
@@ -131,7 +131,7 @@ def best_of(earnings: Sequence[Fraction]) -> tuple[int, ...]:
 def action_payoffs(game: Game, player: int, mixes: Sequence[Mix]) -> tuple[Fraction, ...]:
     """What each action of `player` earns against the others' mixes, exactly."""
     used = [np.arange(len(mix)) if seat == player else np.flatnonzero(mix) for seat, mix in enumerate(mixes)]
-    table, denominator = whole_array(written(game)[player][np.ix_(*used)])
+    table, denominator = whole_array(game.written[player][np.ix_(*used)])
     for seat in reversed(range(game.player_count)):
         if seat != player:
             weights, total = whole(mixes[seat][action] for action in used[seat])

@@ -1,6 +1,7 @@
 """`nash`: which method suits a game, and what to return when the search is cut short."""
 
 import contextlib
+import itertools
 import math
 from collections.abc import Iterator
 from typing import Any
@@ -12,8 +13,8 @@ from arena.solvers.matrix.complementary import endpoints
 from arena.solvers.matrix.elimination import undominated
 from arena.solvers.matrix.enumeration import constant_sum_equilibria, count_bases, extreme_equilibria
 from arena.solvers.matrix.equilibrium import Equilibria, Equilibrium
-from arena.solvers.matrix.payoffs import matrix_game, written
-from arena.solvers.matrix.responses import pure_equilibria
+from arena.solvers.matrix.payoffs import matrix_game
+from arena.solvers.matrix.responses import pure_equilibria, pure_nash
 from arena.solvers.matrix.zero_sum import solve_matrix
 
 DEFAULT_SECONDS = 60
@@ -41,27 +42,41 @@ def nash(game: Any, *, seconds: float | None = None, progress: Progress | None =
     """
     game = matrix_game(game)
     clock = Clock(DEFAULT_SECONDS if seconds is None else seconds, progress)
-    method, search, reason = _plan(game, clock, insist=seconds is not None)
+    method, search, limit = _plan(game, clock, insist=seconds is not None)
+    found, stopped = _gather(search, clock)
+    if stopped or limit:
+        found = [*pure_equilibria(game), *(each for each in found if not each.pure)]
+    if stopped and not found and game.player_count == 2:
+        grace = Clock(_BRIEF_SECONDS)
+        found, _ = _gather(itertools.islice(endpoints(game, grace), 1), grace)
+    if not (found or stopped):
+        raise SolverError(
+            f"{game.name} has no pure equilibrium, and the search for a mixed one in floating point failed; "
+            "correlated finds an exact correlated equilibrium"
+        )
+    found.sort(key=_order)
+    return Equilibria(game, tuple(found), not (stopped or limit), method, stopped or limit)
+
+
+def _gather(search: Iterator[Equilibrium], clock: Clock) -> tuple[list[Equilibrium], str]:
+    """What a search finds, and why it was cut short, if it was."""
     found = []
     try:
         for equilibrium in search:
             found.append(equilibrium)
             clock.check()
             if len(found) >= MOST_EQUILIBRIA:
-                raise OutOfBudgetError(f"the search stops at {MOST_EQUILIBRIA:,} equilibria")
+                return found, f"the search stops at {MOST_EQUILIBRIA:,} equilibria"
     except OutOfBudgetError as error:
-        reason = str(error)
+        return found, str(error)
     except KeyboardInterrupt:
-        reason = "the search was interrupted"
-    if reason:
-        found = list({*found, *pure_equilibria(game)}) or [_any_equilibrium(game)]
-    found.sort(key=_order)
-    return Equilibria(game, tuple(found), not reason, method, reason)
+        return found, "the search was interrupted"
+    return found, ""
 
 
 def _plan(game: Game, clock: Clock, insist: bool) -> tuple[str, Iterator[Equilibrium], str]:
     """The name of a method, its search, and why that will not be complete, if it will not."""
-    tables = written(game)
+    tables = game.written
     prune = tables[0].size > _PRUNE_FROM or game.player_count > 2
     kept = undominated(tables) if prune else [list(range(count)) for count in game.shape]
     shape = [len(actions) for actions in kept]
@@ -74,7 +89,8 @@ def _plan(game: Game, clock: Clock, insist: bool) -> tuple[str, Iterator[Equilib
         return "vertex enumeration", extreme_equilibria(tables, kept, clock), ""
     if insist:
         return "Lemke-Howson, then vertex enumeration", _paths_then_vertices(game, kept, clock), ""
-    return "best responses, then Lemke-Howson", iter(()), "the game is too large for a full search by default"
+    one = itertools.islice(endpoints(game, clock), 0 if pure_nash(game) else 1)
+    return "best responses, then Lemke-Howson", one, "the game is too large for a full search by default"
 
 
 def _plan_for_many(game: Game, kept: list[list[int]], clock: Clock) -> tuple[str, Iterator[Equilibrium], str]:
@@ -89,9 +105,14 @@ def _plan_for_many(game: Game, kept: list[list[int]], clock: Clock) -> tuple[str
 
 
 def _optimal_pairs(game: Game, clock: Clock, brief: bool) -> Iterator[Equilibrium]:
-    saddle = solve_matrix(written(game)[0])
+    saddle = solve_matrix(game.written[0])
+    mixes = saddle.row_mix, saddle.column_mix
+    # A basic solution is extreme, and it is at hand however soon the budget ends.
+    yield Equilibrium(mixes, (saddle.value, game.constant_sum - saddle.value))
     clock = Clock(_BRIEF_SECONDS) if brief else clock
-    yield from constant_sum_equilibria(written(game), (saddle.row_mix, saddle.column_mix), clock)
+    yield from (
+        pair for pair in constant_sum_equilibria(game.written, mixes, clock) if pair.strategies != mixes
+    )
 
 
 def _paths_then_vertices(game: Game, kept: list[list[int]], clock: Clock) -> Iterator[Equilibrium]:
@@ -102,23 +123,7 @@ def _paths_then_vertices(game: Game, kept: list[list[int]], clock: Clock) -> Ite
             if equilibrium not in seen:
                 seen.add(equilibrium)
                 yield equilibrium
-    yield from (found for found in extreme_equilibria(written(game), kept, clock) if found not in seen)
-
-
-def _any_equilibrium(game: Game) -> Equilibrium:
-    from arena.solvers.matrix.many_players import mixed_equilibria
-
-    try:
-        return next((endpoints if game.player_count == 2 else mixed_equilibria)(game, Clock(DEFAULT_SECONDS)))
-    except StopIteration:
-        raise SolverError(
-            f"{game.name} has no pure equilibrium, and the search for a mixed one in floating point failed; "
-            "correlated finds an exact correlated equilibrium"
-        ) from None
-    except OutOfBudgetError:
-        raise OutOfBudgetError(
-            f"no equilibrium of {game.name} was found in time; allow more seconds"
-        ) from None
+    yield from (found for found in extreme_equilibria(game.written, kept, clock) if found not in seen)
 
 
 def _order(equilibrium: Equilibrium) -> tuple[Any, ...]:

@@ -15,7 +15,6 @@ from arena.solvers.matrix.payoffs import (
     own_view,
     spell_mix,
     wants_exact,
-    written,
 )
 from arena.solvers.matrix.zero_sum import Saddle, solve_matrix
 
@@ -82,7 +81,7 @@ def minimax(game: Any, *, exact: bool | None = None) -> Minimax:
     """
     game = matrix_game(game)
     exact = wants_exact(exact, game, EXACT_OUTCOMES)
-    views = [own_view(table, player) for player, table in enumerate(written(game))]
+    views = [own_view(table, player) for player, table in enumerate(game.written)]
     total = game.constant_sum if game.player_count == 2 else None
     if total is None:
         saddles = [solve_matrix(view, exact=exact) for view in views]

@@ -12,7 +12,7 @@ from arena.core.errors import InputError
 from arena.core.exact import Number, exact, spell
 from arena.games.labels import action_index
 from arena.games.matrix import Game
-from arena.solvers.matrix.payoffs import matrix_game, spell_all, spell_outcome, written
+from arena.solvers.matrix.payoffs import matrix_game, spell_all, spell_outcome
 from arena.solvers.matrix.zero_sum import solve_matrix
 from arena.solvers.rational import whole_array
 
@@ -75,7 +75,7 @@ def coco(game: Any) -> Coco:
     Coco values 1, 3: play (1, 1), and Column pays Row 1.
     """
     game = matrix_game(game, players=2)
-    (first, second), denominator = whole_array(np.array(written(game), dtype=object))
+    (first, second), denominator = whole_array(np.array(game.written, dtype=object))
     totals = first + second
     outcome = tuple(int(action) for action in np.unravel_index(totals.argmax(), game.shape))
     share, edge = (

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from arena.core.arrays import Floats, Ints
-from arena.jit.kernels import helper, kernel
+from arena.jit.kernels import helper, is_compiled, kernel
 from arena.solvers.lanes import padded
 from arena.solvers.matrix import polytope
 from arena.solvers.matrix.bounded import DOUBT, ROUNDOFF, blocking_rows, bounded_pivot, sign
@@ -27,6 +27,12 @@ _DEPTH = 7
 _KNOWN, _WAITING, _REPORTED, _WITNESSES = range(4)
 
 
+def is_ready() -> bool:
+    """Whether the walk can start without waiting for the compiler."""
+    payoffs, pairs = np.empty((1, 2)), np.empty((1, 2), np.int64)
+    return is_compiled(_explore, payoffs, payoffs, pairs, *_new_table(2), pairs)
+
+
 def promising_vertices(own: Matrix, opposing: Matrix, clock: Clock) -> Iterator[int]:
     """The positive labels of each vertex of the polytope of `opposing` that may be in an equilibrium."""
     tableau = polytope.at_origin(opposing)
@@ -34,7 +40,9 @@ def promising_vertices(own: Matrix, opposing: Matrix, clock: Clock) -> Iterator[
     origin, payoffs = np.array(tableau.rows, dtype=np.float64), np.array(own, dtype=np.float64)
     witnesses, reports = first_witnesses(payoffs), np.empty((1024, 2), np.int64)
     table, waiting, counts = _new_table(2 ** min(max(len(own) + 3, 10), 22))
-    _admit(np.array([polytope.mask_of(order)]), table, waiting, counts)
+    with clock.paused():
+        _admit(np.array([polytope.mask_of(order)]), table, waiting, counts)
+        _explore(origin, payoffs, witnesses, table, waiting, counts, reports[:0])  # only compiles
     seen = set()
     while counts[_WAITING]:
         clock.check()

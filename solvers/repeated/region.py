@@ -11,7 +11,7 @@ from arena.core.arguments import one_of
 from arena.core.errors import GameError
 from arena.games.matrix import Game
 from arena.games.reading import GameLike, as_matrix_game
-from arena.solvers.matrix.payoffs import as_number, spell_all, spell_outcome, written
+from arena.solvers.matrix.payoffs import as_number, spell_all, spell_outcome
 from arena.solvers.matrix.security import minimax
 from arena.solvers.repeated.bargains import bargaining_point, egalitarian_point
 from arena.solvers.repeated.polytopes import Point, Vertices, at_least, extreme_points, near_the_boundary
@@ -101,7 +101,7 @@ def outcome_payoffs(game: Game, exact: bool) -> dict[tuple[int, ...], Point]:
     rounded = game.payoffs.reshape(game.player_count, -1).T
     joints = np.arange(len(rounded)) if len(rounded) <= _FEW_OUTCOMES else near_the_boundary(rounded)
     cells = np.unravel_index(joints, game.shape)
-    columns = [[as_number(value, exact) for value in table[cells].tolist()] for table in written(game)]
+    columns = [[as_number(value, exact) for value in table[cells].tolist()] for table in game.written]
     return dict(zip(map(tuple, np.transpose(cells).tolist()), zip(*columns, strict=True), strict=True))
 
 

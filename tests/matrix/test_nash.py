@@ -11,7 +11,7 @@ from support.hard_games import KINDS, hard_game, known_bimatrix_cases
 
 import arena
 from arena import solvers
-from arena.solvers.matrix import enumeration, polytope, walk
+from arena.solvers.matrix import enumeration, polytope, search, walk
 from arena.solvers.matrix.clock import Clock
 from arena.solvers.matrix.enumeration import extreme_equilibria
 from arena.solvers.rational import whole_array
@@ -86,6 +86,7 @@ def test_screening_loses_no_equilibrium(kind, monkeypatch):
     game, answers = hard_game(kind, (8, 8), 3), []
     for threshold in (0, math.inf):
         monkeypatch.setattr(enumeration, "_WORTH_LOADING", threshold)
+        monkeypatch.setattr(enumeration, "_WORTH_COMPILING", threshold)
         answers.append(solvers.nash(game).equilibria)
     assert answers[0] == answers[1]
 
@@ -176,6 +177,42 @@ def test_an_interrupted_search_returns_what_it_has():
     partial = solvers.nash(game, progress=interrupt)
     assert not partial.complete and "interrupted" in partial.reason
     assert set() < set(partial) < set(solvers.nash(game))
+
+
+def test_a_short_budget_does_not_wait_for_the_compiler(monkeypatch):
+    monkeypatch.setattr(enumeration, "_seconds_so_far", 0)
+    monkeypatch.setattr(walk, "is_ready", lambda: False)
+    monkeypatch.delattr(walk, "_explore")
+    game = hard_game("floats", (18, 18), 7)
+    found = solvers.nash(game, seconds=0.05)
+    assert not found.complete
+    assert_equilibrium(game, found[0])
+
+
+def test_the_walk_is_ready_once_it_has_run():
+    list(walk.promising_vertices([[1, 2], [2, 1]], [[2, 1], [1, 2]], Clock()))
+    assert walk.is_ready()
+
+
+def test_a_constant_sum_game_keeps_its_solution_however_short_the_budget(monkeypatch):
+    monkeypatch.delattr(search, "endpoints")
+    game = arena.Game.zero_sum(hard_game("percentages", (12, 12), 1).exact[0])
+    (found,) = solvers.nash(game, seconds=1e-9)
+    assert_equilibrium(game, found)
+
+
+def test_an_interrupted_search_for_many_players_does_not_start_again():
+    def interrupt(share):
+        raise KeyboardInterrupt
+
+    found = solvers.nash(hard_game("one huge penalty", (3, 3, 2), 1), progress=interrupt)
+    assert not found.complete and not found.equilibria and "interrupted" in str(found)
+
+
+@pytest.mark.filterwarnings("error")
+def test_payoffs_at_the_limit_of_floats():
+    game = arena.Game.symmetric([[1.5e308, -1.5e308], [-1.5e308, 1.5e308]])
+    assert game.constant_sum is None and profiles(solvers.nash(game)) == brute_force(game)
 
 
 @pytest.mark.parametrize("seconds", [0, -1, float("nan"), "soon"])

@@ -42,6 +42,26 @@ def test_long_lists_are_cut_unless_asked_for(cli):
     assert "11 more. Add --all" in cli("solve", game).out and "  31. " in cli("solve", game, "--all").out
 
 
+@pytest.mark.parametrize("command", ["solve", "hull"])
+def test_a_file_for_each_player(cli, tmp_path, command):
+    row, column = tmp_path / "row, first.csv", tmp_path / "column.txt"
+    row.write_text("3,0\n5,1\n")
+    column.write_text("2,7\n0,1\n")
+    found, inline = (cli(command, *game, "--json").json for game in ([row, column], ["3,2 0,7; 5,0 1,1"]))
+    assert found | {"game": ""} == inline | {"game": ""}
+    assert "needs no kind" in cli(command, row, column, "--kind", "zero-sum").err
+    assert "in quotes" in cli(command, "1,2", "3,4").err
+    assert "missing.csv" in cli(command, row, tmp_path / "missing.csv").err
+
+
+def test_an_interrupt_after_the_search_keeps_the_equilibria(cli, monkeypatch):
+    def interrupt(*game, **options):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(solvers, "minimax", interrupt)
+    assert len(cli("solve", "chicken", "--json").json["equilibria"]) == 3
+
+
 def test_saving_never_overwrites(cli, tmp_path):
     file = tmp_path / "poker.nfg"
     assert cli("solve", "mini-poker", "--save", file).code == 0

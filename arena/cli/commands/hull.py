@@ -11,6 +11,7 @@ from arena.cli.output import print_json, save_figure, say, working
 
 def command(
     game: options.GameArgument = "prisoners-dilemma",
+    column_file: options.SecondFile = None,
     discount: Annotated[
         list[str] | None,
         typer.Option(help="Add the subgame-perfect payoffs at this discount; repeat for more."),
@@ -38,7 +39,7 @@ def command(
     from arena.solvers.repeated.region import folk_region
 
     with working("Solving"):
-        played = options.load_game(game, kind, cooperation, punishment)
+        played = options.load_game(game, kind, cooperation, punishment, second=column_file)
         if isinstance(played, arena.StochasticGame):
             region, perfect = _stochastic_region(played, discount or [], pure), []
         else:

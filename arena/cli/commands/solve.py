@@ -12,6 +12,7 @@ from arena.cli.output import print_json, printable, save_figure, say, working
 
 def command(
     game: options.GameArgument,
+    column_file: options.SecondFile = None,
     kind: options.Kind = None,
     discount: Annotated[
         float | None, typer.Option(help="For an MDP or a stochastic game.  [default: 0.9]")
@@ -36,7 +37,7 @@ def command(
     from arena.cli.planning import plan
     from arena.cli.solving import save_game, solve
 
-    loaded = options.load_game(game, kind)
+    loaded = options.load_game(game, kind, second=column_file)
     if save is not None:
         save_game(loaded, save)
         print(f"Saved {printable(str(save))}", file=sys.stderr)
