@@ -28,7 +28,13 @@ def draw_board(board: Board, ax: Axes, *, font: float = 8) -> None:
         if not 0 <= column < width:
             ax.add_patch(Rectangle((column - 0.5, row - 0.5), 1, 1, color=PALE, linewidth=0))
         ax.text(
-            column, row, text.replace(" ", "\n"), ha="center", va="center", fontsize=font, path_effects=_HALO
+            column,
+            row + 0.25 * (" " in text),
+            text.replace(" ", "\n"),
+            ha="center",
+            va="center",
+            fontsize=font,
+            path_effects=_HALO,
         )
     for (row, column), (next_row, next_column) in board.barriers:
         x, y, dx, dy = (

@@ -151,7 +151,7 @@ def _iterated(
     last = iteration.iterate(found, concept, found.rewards, discount, tolerance, limit)
     return GameValues(
         found,
-        float(discount),
+        last.discount,
         frozen(last.values),
         frozen(last.joint),
         last.residual,

@@ -22,6 +22,7 @@ LONGEST_CYCLE = 100
 class Iterate:
     """Values [player, state], and the play [state, a1, a2] that one more backup of them chooses."""
 
+    discount: float
     values: Floats
     joint: Floats
     residual: float
@@ -78,7 +79,7 @@ def iterate(
         # A stage solver's own rounding is some tens of times that of one sum.
         residual, enough = float(np.abs(change).max()), max(goal, 16 * resolution(after))
         if residual <= enough:
-            return Iterate(values, joint, residual, sweep)
+            return Iterate(discount, values, joint, residual, sweep)
         if not game.terminal.any() and np.ptp(change, axis=1).max() <= enough / 2:
             after += discount / (1 - discount) * change.mean(axis=1, keepdims=True)
         if concept != FOE:

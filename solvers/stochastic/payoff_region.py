@@ -3,6 +3,7 @@
 import numpy as np
 
 from arena.core.arguments import probability
+from arena.core.arrays import Floats
 from arena.games.reading import GameLike
 from arena.solvers import polygon
 from arena.solvers.repeated.region import FolkRegion
@@ -23,19 +24,20 @@ def stochastic_region(game: GameLike, discount: float) -> FolkRegion:
     """
     found, discount = game_of(game, 2), probability(discount, "discount", below_one=True)
     models = [Model.of(found, own) for own in found.rewards]
+    noise = _TOLERANCE * np.abs(found.rewards).max()
+
+    def per_turn(values: Floats) -> float:
+        payoff = (1 - discount) * float(found.start @ values)
+        return payoff if abs(payoff) > noise else 0.0
 
     def furthest(direction: polygon.Point) -> list[float]:
-        weights = np.array(direction) / np.abs(direction).max()
-        best = solve_model(
-            Model.of(found, np.tensordot(weights, found.rewards, 1)), discount, None, _TOLERANCE
-        )
-        return [
-            (1 - discount) * float(found.start @ policy_values(own, best.policy, discount)) for own in models
-        ]
+        rewards = np.tensordot(np.array(direction) / np.abs(direction).max(), found.rewards, 1)
+        best = solve_model(Model.of(found, rewards), discount, None, _TOLERANCE)
+        return [per_turn(policy_values(own, best.policy, discount)) for own in models]
 
     feasible = polygon.trace(furthest, rounding=_ROUNDING)
     minmax = tuple(
-        (1 - discount) * security_values(found, discount, seat, tolerance=_TOLERANCE).value for seat in (0, 1)
+        per_turn(security_values(found, discount, seat, tolerance=_TOLERANCE).values) for seat in (0, 1)
     )
     enforceable = feasible
     for normal, level in zip([(1, 0), (0, 1)], minmax, strict=True):

@@ -104,7 +104,7 @@ def security_values(
     policies = frozen(last.joint.sum(axis=2)), frozen(last.joint.sum(axis=1))
     return ZeroSumSolution(
         found,
-        float(discount),
+        last.discount,
         seat,
         frozen(last.values[seat] + 0.0),
         policies,

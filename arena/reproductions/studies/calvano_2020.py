@@ -79,7 +79,7 @@ def run() -> Reproduction:
         ]:
             ax.axhline(price, color="grey", linestyle=dashes, label=label)
         ax.set(xlabel="Period", ylabel="Mean price", title="A forced price cut in period 1")
-        ax.legend(loc="center right")
+        ax.legend(loc="lower right", bbox_to_anchor=(1, 0.08))
 
     return Reproduction(
         "Calvano, Calzolari, Denicolò and Pastorello 2020, "

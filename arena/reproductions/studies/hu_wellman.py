@@ -93,6 +93,6 @@ def run() -> Reproduction:
         (
             "Runs last 40,000 turns. Nash-Q explores at random, and picks the pure equilibrium with the best total.",
             f"Plain Q-learners end in equilibrium in {shares['q-learning', 1]:.0%} and {shares['q-learning', 2]:.0%} "
-            "of runs; the paper's shares, as recalled, are about 20% and 50%.",
+            "of runs, which does not replicate the paper's shares, recalled as about 20% and 50%.",
         ),
     )
