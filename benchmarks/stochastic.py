@@ -40,10 +40,12 @@ def quantecon_run(matrix, rewards, discount):
     problem = DiscreteDP(
         rewards.ravel(), sparse.csr_matrix(matrix), discount, *np.indices(rewards.shape).reshape(2, -1)
     )
-    problem.solve("modified_policy_iteration", max_iter=1)
-    started = harness.cpu_time()
-    values = problem.solve("modified_policy_iteration", epsilon=ACCURACY, max_iter=10**5).v
-    return harness.cpu_time() - started, values
+
+    def solve():
+        return problem.solve("modified_policy_iteration", epsilon=ACCURACY, max_iter=10**5).v
+
+    values = solve()
+    return harness.seconds(solve, warm_up=False), values
 
 
 def mdpsolver_run(matrix, rewards, discount):
