@@ -68,8 +68,7 @@ def fixation_matrix():
 
 def sparse_graph():
     """The same number of steps for each node, so that both graphs are equally far along."""
-    # The parent of a moran step cannot be foreseen, so it alone still waits for memory.
-    for rule, most in (("fermi", 2), ("death-birth", 2), ("moran", 5)):
+    for rule in ("fermi", "death-birth", "moran"):
         costs = []
         for side in (100, 1000):
             population = Population(table(3), graph=Lattice(side, neighbours=4), rule=rule, workers=1)
@@ -88,8 +87,8 @@ def sparse_graph():
             large,
             f"ten thousand nodes {small}",
             f"{costs[1] / costs[0]:.1f}x as long",
-            f"under {most}x",
-            costs[1] < most * costs[0],
+            "under 2x, waits for memory included",
+            costs[1] < 2 * costs[0],
         )
 
 

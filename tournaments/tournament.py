@@ -95,7 +95,7 @@ class Tournament:
         self.seed = settle_seed(stored_seed(out, seed))
         self.workers = available_cores() if workers is None else whole_number(workers, "workers", most=1024)
         self.scheduler, self.out, self.shortcuts = scheduler, out, shortcuts
-        self.timeout = _seconds(timeout)
+        self.timeout = settle_timeout(timeout)
         given = {"seats": seats, "against": against, "graph": graph, "groups": groups}
         layout = {key: value for key, value in given.items() if value is not None}
         self.self_play = bool(self_play) and not layout
@@ -185,7 +185,7 @@ def _built_in_game(entry: Entry) -> tuple[StochasticGame, Game | None]:
     return _both_forms(entry.name)
 
 
-def _seconds(timeout: float | None) -> float | None:
+def settle_timeout(timeout: float | None) -> float | None:
     seconds = float(exact_number(timeout or 0, "timeout"))
     if seconds < 0:
         raise InputError(f"timeout is {timeout}; give seconds, or 0 for no guard")

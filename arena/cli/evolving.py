@@ -21,7 +21,7 @@ Given = dict[str, Any]
 
 _ALWAYS = "method game kind cooperation punishment seed workers json"
 _MATCHES = "players column turns continuation noise discount restart long_run matches"
-_PAYOFFS = f"{_MATCHES} one_shot tournament"
+_PAYOFFS = f"{_MATCHES} one_shot tournament timeout"
 _FINITE = f"{_PAYOFFS} size rule selection fitness lattice neighbours edges graph directed self_play total"
 _RUN = "selection fitness mutation steps samples plot"
 _TAKES = {
@@ -46,7 +46,7 @@ _NEEDS = {
 }
 _EXCLUDES = {
     "lattice": "graph",
-    "one_shot": f"{_MATCHES} tournament",
+    "one_shot": f"{_MATCHES} tournament timeout",
     "tournament": f"{_MATCHES} game kind cooperation punishment",
 }
 _RUNS = 10
@@ -109,7 +109,7 @@ def _game(given: Given) -> Any:
 
 def _population(given: Given, progress: Callable[[float], None]) -> Population:
     settings = _some(given, "size", "rule", "selection", "fitness", "self_play", "total", "seed", "workers")
-    settings["graph"] = _graph(given)
+    settings |= _some(given, "timeout") | {"graph": _graph(given)}
     if "one_shot" in given:
         return Population(as_matrix_game(_game(given)), **settings)
     if "tournament" in given:

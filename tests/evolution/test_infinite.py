@@ -166,6 +166,22 @@ def test_pruning_loses_no_stable_strategy(table, crowding):
     )
 
 
+def test_a_crowding_game_of_many_strategies_has_its_one_stable_mix():
+    """Each earns its worth less its own share, so shares fill up to a common level."""
+    worth = np.random.default_rng(1).permutation(100) / 1000
+    (mix,) = Population(worth[:, None] - np.eye(100)).stable_strategies().shares.to_numpy()
+    assert 40 < np.count_nonzero(mix) < 50
+    assert mix == pytest.approx(np.maximum(worth - (worth - mix) @ mix, 0))
+
+
+def test_a_hopeless_search_is_refused_before_it_starts(monkeypatch):
+    from arena.tournaments.evolution import stability
+
+    monkeypatch.delattr(stability, "_equilibria")
+    with pytest.raises(arena.ArenaError, match="300 strategies could mix stably"):
+        Population(np.random.default_rng(1).random((300, 300))).stable_strategies()
+
+
 @pytest.mark.parametrize(("between", "stable"), [(-3, True), (0.5, True), (1, False), (3, False)])
 def test_two_tied_mutants_may_invade_only_together(between, stable):
     table = [[0, 0, 0], [0, -1, between], [0, between, -1]]

@@ -1,3 +1,5 @@
+import os
+import time
 import tracemalloc
 
 import networkx as nx
@@ -77,8 +79,59 @@ def test_birth_death_on_a_graph_when_fitnesses_are_too_far_apart_for_floats():
     assert within(found.probability, population.fixation(1, 0), found.low, found.high)
 
 
-def test_thinning_changes_no_step_on_a_large_graph():
-    population = Population(THREE, graph=Lattice(200, neighbours=4))
+@pytest.mark.parametrize(
+    ("selection", "fitness"),
+    [
+        (0, "exponential"),
+        (1, "exponential"),
+        (6, "exponential"),
+        (20, "exponential"),
+        (200, "exponential"),
+        (1, "linear"),
+    ],
+)
+def test_parents_on_a_graph_are_drawn_by_fitness(selection, fitness):
+    """Every node has a strategy of its own and can replace only the last, which so shows who was drawn."""
+    earned = np.r_[0, 0, 5, 5 - np.random.default_rng(1).random(10) * 5 / max(selection, 1)]
+    graph = nx.DiGraph()
+    graph.add_nodes_from(range(13))
+    graph.add_edges_from((parent, 12) for parent in range(12))
+    table = np.tile(earned[:, None], 13)
+    process = Population(table, graph=graph, rule="moran", selection=selection, fitness=fitness)._process(
+        "mean"
+    )
+    found = np.zeros(13)
+    for key in range(8000):
+        state = process.place(np.arange(13))
+        process.advance(state, key, 0, 1, 0.0)
+        found[state["strategies"][12]] += 1
+    fit = earned if fitness == "linear" else np.exp(selection * (earned - 5))
+    expected = fit / fit.sum() * 8000
+    assert (np.abs(found - expected) <= 4.5 * np.sqrt(expected) + (expected > 0)).all()
+
+
+@pytest.mark.parametrize(("selection", "fitness"), [(2, "exponential"), (1, "linear")])
+def test_every_node_stays_in_the_band_of_its_fitness(selection, fitness):
+    population = Population(THREE, graph=Lattice(15), rule="moran", selection=selection, fitness=fitness)
+    process = population._process("mean")
+    kept = process.begin(np.array([75, 75, 75]), 1)
+    process.advance(kept, 1, 0, 5000, 0.3)
+    anew = dict(kept)
+    process.weigh(anew)
+    assert np.array_equal(kept["members"][kept["places"]], np.arange(225))
+    assert np.array_equal(*(state["starts"].searchsorted(state["places"], "right") for state in (kept, anew)))
+    assert np.array_equal(kept["sums"], anew["sums"])
+
+
+def test_nodes_without_any_linear_fitness_count_as_equal():
+    population = Population([[0, 0, 0], [0, 0, 0], [1, 1, 1]], graph=nx.cycle_graph(5), fitness="linear")
+    found = population.simulate_fixation(1, 0, repetitions=2000, seed=1)
+    assert within(found.probability, 1 / 5, found.low, found.high)
+
+
+@pytest.mark.parametrize("rule", ["fermi", "moran"])
+def test_thinning_changes_no_step_on_a_large_graph(rule):
+    population = Population(THREE, graph=Lattice(200, neighbours=4), rule=rule)
     often, once = (population.simulate(50_000, mutation=0.01, seed=1, samples=n) for n in (997, 1))
     assert np.array_equal(often.snapshots[-1], once.snapshots[-1])
     assert np.bincount(once.snapshots[-1].ravel()) / 200**2 == pytest.approx(once.final.to_numpy())
@@ -129,6 +182,14 @@ def test_memory_does_not_grow_with_steps():
         peaks.append(tracemalloc.get_traced_memory()[1])
         tracemalloc.stop()
     assert peaks[2] < 1.5 * peaks[1]
+
+
+def test_a_strategy_is_not_rounded_out_of_the_start():
+    with pytest.raises(arena.ArenaError, match="less than one of 100 individuals"):
+        Population(THREE).simulate(10, start=[0.5, 0.499, 0.001])
+    with pytest.raises(arena.ArenaError, match="less than one of 2 individuals"):
+        Population(THREE, size=2).simulate(10)
+    assert Population(THREE, size=2).simulate(1000, mutation=0.5, seed=1).shares.any().all()
 
 
 def test_a_settled_population_stops_at_once():
@@ -185,11 +246,44 @@ def test_sampled_payoffs_are_the_means_when_nothing_is_left_to_chance(rule):
     assert np.array_equal(mean.runs, sampled.runs)
 
 
+def test_a_stored_tournament_cannot_be_sampled(tmp_path):
+    arena.Tournament(["tft", "random"], turns=3, out=tmp_path / "run").play()
+    with pytest.raises(arena.ArenaError, match="give the players themselves"):
+        Population(arena.load(tmp_path / "run")).simulate(5, payoffs="sampled")
+
+
+class Fickle:
+    """It behaves until `sign` exists, so that the mean payoffs can be measured first."""
+
+    def __init__(self, sign, deed):
+        self.sign, self.deed = sign, deed
+
+    def act(self, view):
+        if self.sign.exists():
+            os._exit(3) if self.deed == "killed" else time.sleep(60)
+        return int(view.random() < 0.5)
+
+
+@pytest.mark.parametrize("deed", ["hung", "killed"])
+def test_sampled_payoffs_guard_a_users_code(deed, tmp_path):
+    sign = tmp_path / "sign"
+    options = {"turns": 3, "repetitions": 5, "size": 6, "rule": "moran"}
+    guarded, plain = (Population([Fickle(sign, deed), "tft"], timeout=t, **options) for t in (1, None))
+    first, second = (each.simulate(30, mutation=0.2, seed=1, payoffs="sampled") for each in (guarded, plain))
+    assert np.array_equal(first.runs, second.runs)
+    sign.touch()
+    with pytest.raises(arena.ArenaError, match=f"(?i)fickle.* {deed}"):
+        guarded.simulate(30, seed=1, payoffs="sampled")
+    if deed == "killed":
+        with pytest.raises(arena.ArenaError, match=deed):
+            guarded.simulate_fixation(0, 1, seed=1, payoffs="sampled")
+
+
 @pytest.mark.parametrize("game", ["pd", "3,1 0,4; 5,0 1,2"])
 def test_fresh_matches_are_independent_and_unbiased(game):
     from arena.tournaments.evolution.fresh import Matches
 
     result = Population(["tft", "random"], game, continuation=0.7, noise=0.1)._table.tournament
-    luck = Matches(result).luck(np.tile([0, 1], (20_000, 1)), 5)
+    luck = Matches(result, None).luck(np.tile([0, 1], (20_000, 1)), 5)
     assert (np.abs(luck.mean(axis=0)) < 4 * luck.std(axis=0) / len(luck) ** 0.5).all()
     assert abs(np.corrcoef(luck[1:, 0], luck[:-1, 0])[0, 1]) < 0.03

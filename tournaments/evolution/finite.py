@@ -1,5 +1,6 @@
 """What can be asked of a finite population, well mixed or on a graph."""
 
+import contextlib
 import hashlib
 from collections.abc import Callable
 from typing import Any
@@ -41,8 +42,10 @@ class FinitePopulation:
         size: int | None,
         network: Network | None,
         workers: int,
+        timeout: float | None,
     ) -> None:
         self._table, self._selection, self._network, self._workers = table, selection, network, workers
+        self._timeout = timeout
         self._processes: dict[str, Process] = {}
         usual = network.size if network else 100
         self.size = whole_number(
@@ -127,7 +130,7 @@ class FinitePopulation:
                 "there is one strategy, so nothing to mutate to; enter more, or leave mutation out"
             )
         process, seed = self._process(payoffs), settle_seed(stored_seed(out, seed))
-        origin, begin = self._beginning(process, start, layout)
+        origin, begin = self._beginning(process, start, layout, mutation > 0)
         job = Sampling(
             process, begin, seed, mutation, sample_steps(steps, samples), self._frames(frames, samples)
         )
@@ -142,7 +145,9 @@ class FinitePopulation:
         spec |= {"frames": len(job.frames), "burn_in": burn_in, "sampled": payoffs == "sampled"}
         with keeping(out, "evolution", spec | self._spec(origin) if out else {}) as folder:
             # Interpreted players share Python's generators, so fresh matches keep to one thread.
-            states = run_all(job, repetitions, 1 if payoffs == "sampled" else self._workers, folder, progress)
+            workers = 1 if payoffs == "sampled" else self._workers
+            with _guarding(process):
+                states = run_all(job, repetitions, workers, folder, progress)
             snapshots = states[0]["snapshots"]
             if self._network and self._network.lattice:
                 snapshots = snapshots.reshape(-1, *self._network.lattice.shape)
@@ -177,7 +182,8 @@ class FinitePopulation:
         counts = np.zeros(len(self._table.names[0]), np.int64)
         counts[list(pair)] = 1, self.size - 1
         limits = whole_number(repetitions, "repetitions"), whole_number(steps, "steps", most=MAX_STEPS)
-        return estimate_fixation(process, counts, pair[0], *limits, settle_seed(seed), progress)
+        with _guarding(process):
+            return estimate_fixation(process, counts, pair[0], *limits, settle_seed(seed), progress)
 
     @property
     def _method(self) -> str:
@@ -215,16 +221,20 @@ class FinitePopulation:
                 )
             elif (tournament := self._table.tournament) and not tournament.long_run:
                 self._table.pairwise("sampling payoffs")
-                process = Fresh(table, selection, network or everyone(self.size, selection), tournament)
+                process = Fresh(
+                    table, selection, network or everyone(self.size, selection), tournament, self._timeout
+                )
             else:
                 raise InputError("these payoffs do not come from finite matches, so none can be sampled")
             self._processes[payoffs] = process
         return self._processes[payoffs]
 
-    def _beginning(self, process: Process, start: Any, layout: Any) -> tuple[Ints, Callable[[int], State]]:
+    def _beginning(
+        self, process: Process, start: Any, layout: Any, mutating: bool
+    ) -> tuple[Ints, Callable[[int], State]]:
         """The counts or the layout, and a run's first state from its key."""
         if layout is None:
-            counts = start_counts(self._table, start, self.size)
+            counts = start_counts(self._table, start, self.size, mutating)
             return counts, lambda key: process.begin(counts, key)
         if start is not None or not self._network or not isinstance(process, OnGraph):
             raise InputError("layout places strategies on a graph; give a graph, and leave start out")
@@ -257,6 +267,10 @@ class FinitePopulation:
             "graph": graph,
             "start": origin if len(origin) < 1000 else _digest(origin),
         }
+
+
+def _guarding(process: Process) -> contextlib.AbstractContextManager[None]:
+    return process.source.guarding() if isinstance(process, Fresh) else contextlib.nullcontext()
 
 
 def _digest(*arrays: Array) -> str:

@@ -1,17 +1,27 @@
 """A population whose payoffs come from matches played afresh at every step."""
 
+import contextlib
+from collections.abc import Iterator
+
 import numpy as np
 
 from arena.core.arguments import whole_number
 from arena.core.arrays import Floats, Ints
+from arena.core.errors import InputError
 from arena.engine.lineup import Lineup
 from arena.engine.streams import draw_at
+from arena.engine.tally import Tallies
+from arena.tournaments.evolution.graph_births import Tree
 from arena.tournaments.evolution.graph_steps import meeting
 from arena.tournaments.evolution.networks import Network
 from arena.tournaments.evolution.on_graph import OnGraph
-from arena.tournaments.evolution.runs import State
+from arena.tournaments.evolution.runs import ROUND_SECONDS, State
 from arena.tournaments.evolution.selection import BIRTH_DEATH, DEATH_BIRTH, FERMI, Selection
+from arena.tournaments.records import Record
 from arena.tournaments.result import TournamentResult
+from arena.tournaments.running import pools
+from arena.tournaments.running.pieces import Job
+from arena.tournaments.running.trust import needs_guard
 
 MAX_WELL_MIXED = 2000
 # A match's randomness is keyed by its players' labels, so copies give independent matches in one call.
@@ -36,21 +46,52 @@ def everyone(size: int, selection: Selection) -> Network:
 class Matches:
     """Plays new matches between strategies, and tells by how much each differed from the mean."""
 
-    def __init__(self, tournament: TournamentResult) -> None:
+    def __init__(self, tournament: TournamentResult, timeout: float | None) -> None:
         schedule, game = tournament.schedule, tournament.game
         roster = [schedule.entrants[entrant] for entrant in schedule.rosters[0]]
-        copies = [player.renamed(f"{player.name} {copy}") for player in roster for copy in range(2 * _COPIES)]
+        if any(isinstance(each, Record) for each in roster):
+            raise InputError(
+                "a stored tournament keeps its payoffs but not its players, so no match can be sampled; "
+                "give the players themselves, or use mean payoffs"
+            )
+        copies = [
+            each.renamed(f"{each.name} (copy {copy})") for each in roster for copy in range(2 * _COPIES)
+        ]
         self._lineup = Lineup(copies, game, tournament.conditions, tournament.seed)
+        self._guarded = needs_guard(self._lineup) & (timeout is not None)
+        self._timeout = timeout
+        self._pool: pools.Pool | None = None
         self._means = [tournament.payoffs_of(seat).to_numpy() for seat in (0, 1)]
         self._both_seatings = not game.is_symmetric
         pairs = np.indices((len(roster),) * 2).reshape(2, -1).T
         varies = tournament.conditions.continuation or game.terminal.any()
-        pilot = self._lineup.play(
-            (2 * pairs + np.arange(2)) * _COPIES, range(_PILOT_MATCHES if varies else 1)
-        )
+        with self.guarding():
+            pilot = self._play((2 * pairs + np.arange(2)) * _COPIES, range(_PILOT_MATCHES if varies else 1))
         chancy = pilot.chancy.reshape(len(roster), -1)
         self.chancy = chancy | chancy.T
         self._lengths = (pilot.origin[:, -1] + pilot.sums[:, -1] / pilot.counts).reshape(len(roster), -1)
+
+    @contextlib.contextmanager
+    def guarding(self) -> Iterator[None]:
+        """Meanwhile users' code plays in a process of its own, as in a tournament."""
+        with contextlib.ExitStack() as stack:
+            if self._guarded.any():
+                self._lineup.play(
+                    np.zeros((0, 2), np.int64), range(0)
+                )  # Compiled once, and not in each fork.
+                self._pool = stack.enter_context(pools.processes(self._lineup, 1, self._timeout))
+                stack.callback(setattr, self, "_pool", None)
+            yield
+
+    def _play(self, seatings: Ints, repetitions: range) -> Tallies:
+        if self._pool is None or not self._guarded[seatings].any():
+            return self._lineup.play(seatings, repetitions)
+        game, promise = self._lineup.game, self._pool.submit(Job(seatings, repetitions, None))
+        tallies = Tallies.empty(len(seatings), game.player_count, game.joint_count)
+        while True:
+            with contextlib.suppress(TimeoutError):
+                (tallies.rows[:],) = promise.result(ROUND_SECONDS).blocks
+                return tallies
 
     def luck(self, pairs: Ints, key: int) -> Floats:
         """[match, player]: the payoff a turn above the mean. In an asymmetric game, they play both ways round."""
@@ -68,7 +109,7 @@ class Matches:
     def _seated(self, pairs: Ints, key: int) -> Floats:
         copies = np.column_stack(np.divmod(np.arange(len(pairs)), _COPIES)) + np.array([0, _COPIES])
         repetition = key % 2**62
-        totals = self._lineup.play(pairs * 2 * _COPIES + copies, range(repetition, repetition + 1)).origin
+        totals = self._play(pairs * 2 * _COPIES + copies, range(repetition, repetition + 1)).origin
         row, column = pairs.T
         means = np.column_stack([self._means[0][row, column], self._means[1][column, row]])
         # Over the mean length and not the match's own, or short matches would count for too much.
@@ -80,20 +121,28 @@ class Fresh(OnGraph):
     """Before each step, those whose fitness could decide it play all their matches anew."""
 
     def __init__(
-        self, payoffs: Floats, selection: Selection, network: Network, tournament: TournamentResult
+        self,
+        payoffs: Floats,
+        selection: Selection,
+        network: Network,
+        tournament: TournamentResult,
+        timeout: float | None,
     ) -> None:
         super().__init__(payoffs, selection, network)
         if selection.linear:
             selection.check(*network.payoff_range(tournament.game.rewards))
-        # Luck can take a fitness outside the range of the means.
-        self.fitness = (*self.fitness[:3], np.nan)
-        self._source, self._everyone = Matches(tournament), np.arange(network.size)
+        self.source, self._everyone = Matches(tournament, timeout), np.arange(network.size)
+        self._lucky = self.source.chancy.any()
+        if self._lucky and self.parents:
+            self.parents = Tree(logs=True)  # Luck can take a fitness outside the range of the means.
         edges = network.matches.tocoo()
         self._ends, self._weights = np.column_stack([edges.row, edges.col]).astype(np.int64), edges.data
         matches = len(self._weights) / (network.size if self.rule == FERMI else 1)
         self.stride = 1 + int(_TURNS_EACH_CALL / (matches * tournament.conditions.mean_length))
 
     def advance(self, state: State, key: int, first: int, last: int, mutation: float) -> int:
+        if not self._lucky:
+            return super().advance(state, key, first, last, mutation)
         for step in range(first, last):
             contenders = self._contenders(key, step)
             strategies = state["strategies"][contenders]
@@ -130,7 +179,7 @@ class Fresh(OnGraph):
             np.minimum(mine, theirs) * self.size + np.maximum(mine, theirs), return_inverse=True
         )
         pairs = state["strategies"][np.column_stack(np.divmod(matches, self.size))].astype(np.int64)
-        luck = self._source.luck(pairs, key)[which, 1 * (mine > theirs)]
+        luck = self.source.luck(pairs, key)[which, 1 * (mine > theirs)]
         return np.bincount(owners, self._weights[edges] * luck, len(nodes)).astype(np.float64)
 
     def _forget(self, state: State, nodes: Ints) -> None:

@@ -2,8 +2,8 @@
 
 `matches` and `candidates` are sparse rows (offsets, nodes, weights); the weights of `candidates` are
 running sums within a row, or empty if they are all alike. `earned` is each node's weighted sum of
-payoffs. `fitness` is (scales, strength, linear, top): `top` is the highest log fitness there could be,
-or NaN if fitnesses are too far apart to be held as ratios to it.
+payoffs. `fitness` is (scales, strength, linear, top): `top` is the highest log fitness there could be.
+`population` is (strategies, counts, earned).
 """
 
 from typing import Any
@@ -14,11 +14,11 @@ from arena.core.arrays import Array, Floats, Ints
 from arena.engine.streams import draw, uniform
 from arena.jit.kernels import helper, kernel
 from arena.tournaments.evolution.prefetching import prefetch
-from arena.tournaments.evolution.selection import BIRTH_DEATH, FERMI, WRIGHT_FISHER, log_fitness, other_than
-from arena.tournaments.evolution.sum_tree import add_up, add_up_above, draw_leaf, first_leaf
+from arena.tournaments.evolution.selection import FERMI, WRIGHT_FISHER, log_fitness, other_than
 
 _TIE = 1e-12
-_AHEAD, _MOST_FETCHED, _NODES_IN_CACHE = 4, 8, 30_000
+_AHEAD = 4
+MOST_FETCHED, NODES_IN_CACHE = 8, 30_000
 
 
 @helper
@@ -39,28 +39,28 @@ def earn(payoffs: Floats, matches: Any, strategies: Array, earned: Floats) -> No
 
 
 @helper
-def _log_fitness_of(node: int, earned: Floats, fitness: Any) -> Any:
+def change(node: int, new: int, payoffs: Floats, matches: Any, population: Any) -> None:
+    """Give a node another strategy, and it and its opponents their new earnings."""
+    strategies, counts, earned = population
+    offsets, opponents, weights = matches
+    old, strategies[node] = strategies[node], new
+    counts[old] -= 1
+    counts[new] += 1
+    for edge in range(offsets[node], offsets[node + 1]):
+        theirs = strategies[opponents[edge]]
+        gain = payoffs[theirs, new] - payoffs[theirs, old]
+        earned[opponents[edge]] += (weights[edge] if len(weights) else 1.0) * gain
+    earned[node] = _earned_by(node, payoffs, matches, strategies)
+
+
+@helper
+def log_fitness_of(node: int, earned: Floats, fitness: Any) -> Any:
     scales, strength, linear, _ = fitness
     return log_fitness(earned[node] * scales[min(node, len(scales) - 1)], strength, linear)
 
 
 @helper
-def _set_leaf(tree: Floats, node: int, earned: Floats, fitness: Any) -> None:
-    log = _log_fitness_of(node, earned, fitness)
-    tree[first_leaf(tree) + node] = log if np.isnan(fitness[3]) else np.exp(log - fitness[3])
-
-
-@kernel
-def plant(tree: Floats, earned: Floats, fitness: Any) -> None:
-    """Fill the tree from which birth-death draws its parents."""
-    for node in range(len(earned)):
-        _set_leaf(tree, node, earned, fitness)
-    for node in range(first_leaf(tree) - 1, -1, -1):
-        add_up(tree, node, np.isnan(fitness[3]))
-
-
-@helper
-def _by_weight(node: int, candidates: Any, chance: float) -> Any:
+def by_weight(node: int, candidates: Any, chance: float) -> Any:
     """One of the node's candidates, or the node itself if it has none."""
     offsets, nodes, sums = candidates
     low, high = offsets[node], offsets[node + 1] - 1
@@ -89,7 +89,7 @@ def _by_fitness(
         return strategy
     top, total = -np.inf, 0.0
     for index in range(count):
-        spare[index] = _log_fitness_of(nodes[low + index], earned, fitness)
+        spare[index] = log_fitness_of(nodes[low + index], earned, fitness)
         top = max(top, spare[index])
     for index in range(count):
         weight = sums[low + index] - (sums[low + index - 1] if index else 0.0) if len(sums) else 1.0
@@ -132,7 +132,7 @@ def _look_ahead(offsets: Ints, nodes: Array, strategies: Array, earned: Floats, 
     node = _focal(len(strategies), key, step + _AHEAD)
     prefetch(strategies, node)
     prefetch(earned, node)
-    for edge in range(offsets[node], min(offsets[node + 1], offsets[node] + _MOST_FETCHED)):
+    for edge in range(offsets[node], min(offsets[node + 1], offsets[node] + MOST_FETCHED)):
         prefetch(strategies, nodes[edge])
         prefetch(earned, nodes[edge])
 
@@ -141,7 +141,7 @@ def _look_ahead(offsets: Ints, nodes: Array, strategies: Array, earned: Floats, 
 def meeting(candidates: Any, size: int, key: int, step: int) -> tuple[int, int]:
     """Who will revise at this step, and under the Fermi rule whom it will look at."""
     node = _focal(size, key, step)
-    return node, _by_weight(node, candidates, uniform(key, 5 * step + 2))
+    return node, by_weight(node, candidates, uniform(key, 5 * step + 2))
 
 
 @kernel
@@ -150,7 +150,7 @@ def one_at_a_time(
     matches: Any,
     candidates: Any,
     fitness: Any,
-    population: tuple[Array, Ints, Floats, Floats],
+    population: tuple[Array, Ints, Floats],
     spare: Floats,
     rule: int,
     mutation: float,
@@ -159,45 +159,26 @@ def one_at_a_time(
     last: int,
 ) -> int:
     """Take the steps from `first` to `last`. Stop early, and say where, once nothing can change."""
-    strategies, counts, earned, tree = population
-    offsets, opponents, weights = matches
-    size, logs = len(strategies), np.isnan(fitness[3])
+    strategies, counts, earned = population
+    size = len(strategies)
     for step in range(first, last):
         if mutation == 0 and counts[strategies[0]] == size:
             return step
-        if size > _NODES_IN_CACHE and rule != BIRTH_DEATH:
+        if size > NODES_IN_CACHE:
             _look_ahead(candidates[0], candidates[1], strategies, earned, key, step)
         mutates, chance = uniform(key, 5 * step + 1) < mutation, uniform(key, 5 * step + 2)
-        if rule == BIRTH_DEATH:
-            parent = draw_leaf(tree, uniform(key, 5 * step), logs)
-            node, new = _by_weight(parent, candidates, chance), strategies[parent]
-        elif rule == FERMI:
-            node = _focal(size, key, step)
-            model, new = _by_weight(node, candidates, chance), strategies[node]
+        node = _focal(size, key, step)
+        if rule == FERMI:
+            model, new = by_weight(node, candidates, chance), strategies[node]
             if strategies[model] != new and not mutates:
-                gap = _log_fitness_of(node, earned, fitness) - _log_fitness_of(model, earned, fitness)
+                gap = log_fitness_of(node, earned, fitness) - log_fitness_of(model, earned, fitness)
                 new = strategies[model] if uniform(key, 5 * step + 3) < 1 / (1 + np.exp(gap)) else new
         else:
-            node = _focal(size, key, step)
             new = _by_fitness(node, candidates, strategies, earned, fitness, chance, spare)
         if mutates:
             new = other_than(new, len(counts), uniform(key, 5 * step + 4))
-        old = strategies[node]
-        if new == old:
-            continue
-        counts[old] -= 1
-        counts[new] += 1
-        strategies[node] = new
-        for edge in range(offsets[node], offsets[node + 1]):
-            theirs = strategies[opponents[edge]]
-            gain = payoffs[theirs, new] - payoffs[theirs, old]
-            earned[opponents[edge]] += (weights[edge] if len(weights) else 1.0) * gain
-        earned[node] = _earned_by(node, payoffs, matches, strategies)
-        if rule == BIRTH_DEATH:
-            for edge in range(offsets[node] - 1, offsets[node + 1]):
-                changed = node if edge < offsets[node] else opponents[edge]
-                _set_leaf(tree, changed, earned, fitness)
-                add_up_above(tree, changed, logs)
+        if new != strategies[node]:
+            change(node, new, payoffs, matches, population)
     return last
 
 
@@ -207,7 +188,7 @@ def all_at_once(
     matches: Any,
     candidates: Any,
     fitness: Any,
-    population: tuple[Array, Ints, Floats, Floats],
+    population: tuple[Array, Ints, Floats],
     spare: Floats,
     rule: int,
     mutation: float,
@@ -216,7 +197,7 @@ def all_at_once(
     last: int,
 ) -> int:
     """`one_at_a_time` for the rules whose step is a generation."""
-    strategies, counts, earned, _ = population
+    strategies, counts, earned = population
     following = np.empty_like(strategies)
     for step in range(first, last):
         if mutation == 0 and counts[strategies[0]] == len(strategies):

@@ -4,14 +4,13 @@ import numpy as np
 
 from arena.core.arrays import Array, Floats, Ints
 from arena.jit.kernels import kernel
-from arena.tournaments.evolution.graph_steps import all_at_once, earn, one_at_a_time, plant
+from arena.tournaments.evolution import graph_births as births
+from arena.tournaments.evolution.graph_steps import all_at_once, earn, one_at_a_time
 from arena.tournaments.evolution.networks import Network, Sparse
 from arena.tournaments.evolution.runs import State
 from arena.tournaments.evolution.selection import BEST_NEIGHBOUR, BIRTH_DEATH, WRIGHT_FISHER, Selection
-from arena.tournaments.evolution.sum_tree import empty_tree
 
 _EDGES_EACH_CALL = 4_000_000
-_WIDEST_LOG_RATIO = 600
 
 
 def graph_payoffs(payoffs: Floats, selection: Selection, network: Network) -> Floats:
@@ -20,7 +19,7 @@ def graph_payoffs(payoffs: Floats, selection: Selection, network: Network) -> Fl
 
 
 class OnGraph:
-    """The state is each node's strategy and earnings, the counts, and birth-death's tree of fitnesses."""
+    """The state is each node's strategy and earnings, the counts, and what birth-death draws parents from."""
 
     def __init__(self, payoffs: Floats, selection: Selection, network: Network) -> None:
         self.size, self.strategy_count, self.rule = network.size, len(payoffs), selection.code
@@ -38,7 +37,10 @@ class OnGraph:
             scales[:1] if (scales == scales[0]).all() else scales,
             selection.strength,
             selection.linear,
-            top if top - lowest < _WIDEST_LOG_RATIO else np.nan,
+            top,
+        )
+        self.parents = (
+            births.parents_for(top - lowest, selection.linear) if self.rule == BIRTH_DEATH else None
         )
         self._widest = int(np.diff(offsets).max())
         self._kernel = all_at_once if self.rule >= WRIGHT_FISHER else one_at_a_time
@@ -57,7 +59,6 @@ class OnGraph:
             "strategies": strategies.astype(np.int16),
             "counts": np.bincount(strategies, minlength=self.strategy_count),
             "earned": np.empty(self.size),
-            "tree": empty_tree(self.size if self.rule == BIRTH_DEATH else 1, bool(np.isnan(self.fitness[3]))),
         }
         earn(self.payoffs, self.matches, state["strategies"], state["earned"])
         self.weigh(state)
@@ -65,12 +66,14 @@ class OnGraph:
 
     def weigh(self, state: State) -> None:
         """Take note of new earnings."""
-        if self.rule == BIRTH_DEATH:
-            plant(state["tree"], state["earned"], self.fitness)
+        if self.parents:
+            self.parents.weigh(state, self.fitness)
 
     def advance(self, state: State, key: int, first: int, last: int, mutation: float) -> int:
         graph = self.payoffs, self.matches, self.candidates, self.fitness
-        population = state["strategies"], state["counts"], state["earned"], state["tree"]
+        population = state["strategies"], state["counts"], state["earned"]
+        if self.parents:
+            return self.parents.steps(state, *graph, population, mutation, key, first, last)
         return self._kernel(*graph, population, np.empty(self._widest), self.rule, mutation, key, first, last)
 
 

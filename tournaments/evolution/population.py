@@ -24,7 +24,7 @@ from arena.tournaments.evolution.starts import start_shares
 from arena.tournaments.evolution.trajectories import Trajectory
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.runner import Progress
-from arena.tournaments.tournament import Tournament
+from arena.tournaments.tournament import DEFAULT_TIMEOUT, Tournament, settle_timeout
 
 if TYPE_CHECKING:
     from arena.solvers.matrix import Equilibria
@@ -48,6 +48,7 @@ class Population(FinitePopulation):
         graph: a networkx graph, a `Lattice` or a sparse adjacency matrix.
         self_play, total: on a graph, whether each also plays itself, and whether its payoff is the
             sum over its matches instead of the mean.
+        timeout: as for `Tournament`, the seconds that one move of a user's code may take.
 
     >>> population = Population(["tft", "always-defect"], turns=200, size=100)
     >>> round(population.fixation("tft", "always-defect"), 4)
@@ -76,6 +77,7 @@ class Population(FinitePopulation):
         self_play: bool = False,
         total: bool = False,
         workers: int | None = None,
+        timeout: float | None = DEFAULT_TIMEOUT,
         progress: Progress | None = None,
     ) -> None:
         chosen = Selection(rule or ("moran" if fitness == "linear" else "fermi"), selection, fitness)
@@ -96,8 +98,8 @@ class Population(FinitePopulation):
             "repetitions": repetitions,
         }
         given = {key: value for key, value in settings.items() if value is not None}
-        table = _payoffs(players, given, seed, workers, progress)
-        super().__init__(table, chosen, size, network, settle_workers(workers))
+        table = _payoffs(players, given, progress, seed=seed, workers=workers, timeout=timeout)
+        super().__init__(table, chosen, size, network, settle_workers(workers), settle_timeout(timeout))
 
     @property
     def names(self) -> list[str]:
@@ -223,12 +225,12 @@ class Population(FinitePopulation):
 
 
 def _payoffs(
-    players: Any, settings: dict[str, Any], seed: int, workers: int | None, progress: Progress | None
+    players: Any, settings: dict[str, Any], progress: Progress | None, **running: Any
 ) -> PayoffTable:
     is_table = isinstance(players, pd.DataFrame) or (isinstance(players, np.ndarray) and players.ndim == 2)
     is_table |= isinstance(players, list | tuple) and bool(players) and isinstance(players[0], list | tuple)
     if not is_table and not isinstance(players, Game | Tournament | TournamentResult):
-        players = Tournament(players, **settings, seed=seed, workers=workers)
+        players = Tournament(players, **settings, **running)
     elif settings:
         raise InputError(
             f"these payoffs are already settled, so {next(iter(settings))} cannot apply; give a roster, or leave it out"

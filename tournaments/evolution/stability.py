@@ -13,7 +13,9 @@ from arena.tournaments.evolution.payoffs import PayoffTable
 # Payoffs are scaled to a range of 1, and closer than this they count as equal.
 TIE = 1e-10
 MAX_SUPPORTS = 1_000_000
-_AT_ONCE = 256
+# A support is compared with every strategy, 64 opponents to a word, so large tables allow fewer.
+_MOST_WORDS, _WORDS_AT_ONCE, _AT_ONCE = 200_000_000, 2**23, 256
+_PIVOTS_EACH = 10
 _MOST_TIES = 16
 
 
@@ -69,38 +71,88 @@ def _strict_equilibria(first: Floats, second: Floats) -> list[Floats]:
 
 
 def _stable_mixes(table: Floats) -> list[Floats]:
-    """The payoff must curve down along a stable mix's support, and so along every part of it."""
-    count, curved = len(table), table + table.T
-    # A strategy with a copy is never stable, alone or in a mix, since the copy can drift in.
-    _, kinds, copies = np.unique(np.hstack([table, table.T]), axis=0, return_inverse=True, return_counts=True)
-    usable = copies[kinds.ravel()] == 1
-    compatible = (curved.diagonal()[:, None] + curved.diagonal() - 2 * curved < -TIE) & usable
-    firsts = np.flatnonzero(usable)[:, None]
-    # Each support is stacked with the later strategies that could still join it.
-    stack = [(firsts, compatible[usable] & (np.arange(count) > firsts))]
+    if only := _only_equilibrium(table):
+        return only
+    search = _Supports(table)
+    search.check(search.estimate())
+    stack, tried = [search.singles], 0
     found: list[Floats] = []
-    tried, holds = 0, _holds_its_own(table)
     while stack:
         supports, joiners = stack.pop()
-        if len(supports) > _AT_ONCE:
-            stack.append((supports[_AT_ONCE:], joiners[_AT_ONCE:]))
-            supports, joiners = supports[:_AT_ONCE], joiners[:_AT_ONCE]
-        if (tried := tried + len(supports)) > MAX_SUPPORTS:
-            raise SolverError(
-                f"over {MAX_SUPPORTS:,} sets of strategies could mix stably; enter fewer strategies"
-            )
+        if len(supports) > search.at_once:
+            stack.append((supports[search.at_once :], joiners[search.at_once :]))
+            supports, joiners = supports[: search.at_once], joiners[: search.at_once]
+        tried += len(supports)
+        search.check(tried / 2)  # The estimate may have been low.
         found += [mix for mix in _equilibria(table, supports) if _resists_ties(table, mix)]
-        parents, added = np.nonzero(_undominated(holds, supports, joiners))
-        larger = np.column_stack([supports[parents], added])
-        concave = np.linalg.eigvalsh(_along(curved, larger))[:, -1] < -TIE
-        parents, added = parents[concave], added[concave]
-        if len(added):
-            joiners = np.zeros_like(joiners)
-            joiners[parents, added] = True
-            stack.append(
-                (larger[concave], joiners[parents] & compatible[added] & (np.arange(count) > added[:, None]))
-            )
+        if len((larger := search.grown(supports, joiners))[0]):
+            stack.append(larger)
     return sorted(found, key=lambda mix: (np.count_nonzero(mix), np.flatnonzero(mix).tolist()))
+
+
+def _only_equilibrium(table: Floats) -> list[Floats]:
+    """If the payoff curves down in every direction, there is one equilibrium, and it is stable.
+
+    It is sought by Murty's pivots: the first strategy that is wrongly in or out changes sides.
+    """
+    count = len(table)
+    if count == 1 or np.linalg.eigvalsh(_along(table + table.T, np.arange(count)[None]))[0, -1] >= -TIE:
+        return []
+    used = np.ones(count, dtype=bool)
+    for _ in range(_PIVOTS_EACH * count):
+        mix = np.zeros(count)
+        mix[used] = _indifferent(table, np.flatnonzero(used)[None])[0]
+        earned = table @ mix
+        if not (wrong := np.where(used, mix <= TIE, earned > earned @ mix + TIE)).any():
+            return [mix]
+        used[wrong.argmax()] ^= True
+    return []
+
+
+class _Supports:
+    """The payoff must curve down along a stable mix's support, and so along every part of it.
+
+    Each support goes with its joiners: the later strategies that could still be added to it.
+    """
+
+    def __init__(self, table: Floats) -> None:
+        curved = table + table.T
+        # A strategy with a copy is never stable, alone or in a mix, since the copy can drift in.
+        _, kinds, copies = np.unique(
+            np.hstack([table, table.T]), axis=0, return_inverse=True, return_counts=True
+        )
+        usable = copies[kinds.ravel()] == 1
+        bends = curved.diagonal()[:, None] + curved.diagonal() - 2 * curved < -TIE
+        self._curved, self._later, self._holds = curved, np.triu(bends & usable), _holds_its_own(table)
+        self.singles = np.flatnonzero(usable)[:, None], self._later[usable]
+        self.at_once = int(np.clip(_WORDS_AT_ONCE // self._holds.size, 1, _AT_ONCE))
+        self._most = min(MAX_SUPPORTS, _MOST_WORDS // self._holds[0].size)
+
+    def grown(self, supports: Ints, joiners: Bools) -> tuple[Ints, Bools]:
+        parents, added = np.nonzero(_undominated(self._holds, supports, joiners))
+        larger = np.column_stack([supports[parents], added])
+        concave = np.linalg.eigvalsh(_along(self._curved, larger))[:, -1] < -TIE
+        parents, added = parents[concave], added[concave]
+        joiners = np.zeros_like(joiners)
+        joiners[parents, added] = True
+        return larger[concave], joiners[parents] & self._later[added]
+
+    def estimate(self) -> float:
+        """How many there are, from an even sample of each size. It stops once they are too many."""
+        (supports, joiners), weight, total = self.singles, 1.0, 0.0
+        while len(supports) and (total := total + weight * len(supports)) <= self._most:
+            parts = min(len(supports), self.at_once)
+            kept = (2 * np.arange(parts) + 1) * len(supports) // (2 * parts)
+            weight *= len(supports) / parts
+            supports, joiners = self.grown(supports[kept], joiners[kept])
+        return total
+
+    def check(self, supports: float) -> None:
+        if supports > self._most:
+            raise SolverError(
+                f"more than about {self._most:,} sets of these {len(self._curved):,} strategies could mix stably, "
+                "which is the limit; enter fewer strategies"
+            )
 
 
 def _holds_its_own(table: Floats) -> Array:
@@ -136,12 +188,17 @@ def _along(curved: Floats, supports: Ints) -> Floats:
     return block[:, 1:, 1:] - block[:, :1, 1:] - block[:, 1:, :1] + block[:, :1, :1]
 
 
-def _equilibria(table: Floats, supports: Ints) -> Floats:
+def _indifferent(table: Floats, supports: Ints) -> Floats:
+    """The weights, of any sign, against which all of a support earn the same."""
     size = supports.shape[1]
     systems = np.ones((len(supports), size, size))
     block = table[supports[:, :, None], supports[:, None]]
     systems[:, 1:] = block[:, 1:] - block[:, :1]
-    weights = np.linalg.solve(systems, np.eye(size)[0])
+    return np.linalg.solve(systems, np.eye(size)[0])
+
+
+def _equilibria(table: Floats, supports: Ints) -> Floats:
+    weights = _indifferent(table, supports)
     inside = (weights > TIE).all(axis=1)
     mixes = np.zeros((inside.sum(), len(table)))
     np.put_along_axis(mixes, supports[inside], weights[inside], axis=1)

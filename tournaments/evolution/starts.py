@@ -21,11 +21,16 @@ def start_shares(payoffs: PayoffTable, start: Any) -> list[Floats]:
     return [_shares(payoffs, part, population) for population, part in enumerate(start)]
 
 
-def start_counts(payoffs: PayoffTable, start: Any, size: int) -> Ints:
+def start_counts(payoffs: PayoffTable, start: Any, size: int, mutating: bool) -> Ints:
     """Head counts nearest to the shares. The largest remainders are rounded up."""
     exact = start_shares(payoffs, start)[0] * size
     counts: Ints = np.floor(exact).astype(np.int64)
     counts[np.argsort(counts - exact, kind="stable")[: size - counts.sum()]] += 1
+    if not mutating and len(lost := np.flatnonzero((exact > 0) & (counts == 0))):
+        raise InputError(
+            f"the starting share of {payoffs.names[0][lost[0]]} is less than one of {size:,} individuals, so it "
+            "would never appear; raise the size or its share, or allow mutation"
+        )
     return counts
 
 

@@ -102,6 +102,10 @@ def command(
     ] = False,
     seed: options.Seed = None,
     workers: options.Workers = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(help="Seconds for one move of your own code; 0 guards nothing.  [default: 30]"),
+    ] = None,
     out: Annotated[
         Path | None, typer.Option(help="Keep a simulation in a folder; the same command resumes it.")
     ] = None,

@@ -1,0 +1,232 @@
+"""Birth-death on a graph: the one rule whose step draws among all the nodes by fitness.
+
+The kernels' arguments are as in `graph_steps`.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from arena.core.arrays import Floats, Ints
+from arena.engine.streams import draw, uniform
+from arena.jit.kernels import helper, kernel
+from arena.tournaments.evolution.bands import MOST_BANDS, line_up, move, propose, stands
+from arena.tournaments.evolution.graph_steps import (
+    MOST_FETCHED,
+    NODES_IN_CACHE,
+    by_weight,
+    change,
+    log_fitness_of,
+)
+from arena.tournaments.evolution.prefetching import prefetch
+from arena.tournaments.evolution.runs import State
+from arena.tournaments.evolution.selection import other_than
+from arena.tournaments.evolution.sum_tree import add_up, add_up_above, draw_leaf, empty_tree, first_leaf
+
+_BANDS = "members", "places", "starts", "sums"
+_PER_LOG = 1 / math.log(2)
+_FORESEEN = 128
+_WIDEST_LOG_RATIO = 600
+
+
+@dataclass(frozen=True)
+class Bands:
+    """A step takes the same time on any number of nodes."""
+
+    count: int
+
+    def weigh(self, state: State, fitness: Any) -> None:
+        state["members"], state["places"] = (np.empty(len(state["earned"]), np.int32) for _ in range(2))
+        state["starts"], state["sums"] = np.empty(self.count + 1, np.int64), np.empty(self.count)
+        state.setdefault("proposals", np.zeros(1, np.int64))
+        _sort(tuple(state[part] for part in _BANDS), state["earned"], fitness)
+
+    def steps(self, state: State, *arguments: Any) -> int:
+        return _by_bands(tuple(state[part] for part in _BANDS), state["proposals"], *arguments)
+
+
+@dataclass(frozen=True)
+class Tree:
+    """For fitnesses any distance apart. A step takes a time in proportion to the log of the number of nodes."""
+
+    logs: bool
+
+    def weigh(self, state: State, fitness: Any) -> None:
+        state["tree"] = empty_tree(len(state["earned"]), self.logs)
+        _plant(state["tree"], self.logs, state["earned"], fitness)
+
+    def steps(self, state: State, *arguments: Any) -> int:
+        return _by_tree(state["tree"], self.logs, *arguments)
+
+
+def parents_for(log_range: float, linear: bool) -> Bands | Tree:
+    """A linear fitness is a sum, so one that lies below the last band is 0 but for rounding."""
+    count = int(log_range * _PER_LOG) + 1
+    return (
+        Bands(min(count, MOST_BANDS))
+        if linear or count <= MOST_BANDS
+        else Tree(log_range > _WIDEST_LOG_RATIO)
+    )
+
+
+@helper
+def _depth(node: int, bands: Any, earned: Floats, fitness: Any) -> Any:
+    depth = (fitness[3] - log_fitness_of(node, earned, fitness)) * _PER_LOG
+    return min(max(depth, 0.0), len(bands[3]) - 1e-13)
+
+
+@kernel
+def _sort(bands: Any, earned: Floats, fitness: Any) -> None:
+    depths = np.empty(len(earned))
+    for node in range(len(earned)):
+        depths[node] = _depth(node, bands, earned, fitness)
+    line_up(bands, depths)
+
+
+@helper
+def _proposed(bands: Any, stream: int, proposal: int) -> Any:
+    return propose(bands, uniform(stream, 4 * proposal), draw(stream, 4 * proposal + 1))
+
+
+@helper
+def _look_ahead(
+    bands: Any, matches: Any, candidates: Any, population: Any, stream: int, first: int, seen: Ints
+) -> None:
+    """Fetch what the next proposals will likely need, a link at a time, so that the waits for memory overlap."""
+    (strategies, _, earned), (offsets, opponents, _) = population, matches
+    proposals, parents, children, count = seen[0], seen[1], seen[2], 0
+    for proposal in range(first, first + _FORESEEN):
+        proposals[count], parents[count] = proposal, _proposed(bands, stream, proposal)
+        prefetch(bands[0], parents[count])
+        count += parents[count] >= 0
+    for each in range(count):
+        parents[each] = bands[0][parents[each]]
+        prefetch(candidates[0], parents[each])
+        prefetch(strategies, parents[each])
+        prefetch(earned, parents[each])
+    for each in range(count):
+        prefetch(candidates[1], candidates[0][parents[each]])
+    for each in range(count):
+        children[each] = by_weight(parents[each], candidates, uniform(stream, 4 * proposals[each] + 3))
+        prefetch(strategies, children[each])
+        prefetch(offsets, children[each])
+    changing = 0
+    for each in range(count):
+        child = children[changing] = children[each]
+        prefetch(opponents, offsets[child])
+        prefetch(bands[1], child)
+        prefetch(earned, child)
+        changing += strategies[child] != strategies[parents[each]]
+    for each in range(changing):
+        low = offsets[children[each]]
+        for edge in range(low, min(offsets[children[each] + 1], low + MOST_FETCHED)):
+            prefetch(strategies, opponents[edge])
+            prefetch(earned, opponents[edge])
+            prefetch(bands[1], opponents[edge])
+    for each in range(changing):
+        low = offsets[children[each]]
+        prefetch(bands[0], bands[1][children[each]])
+        for edge in range(low, min(offsets[children[each] + 1], low + MOST_FETCHED)):
+            prefetch(bands[0], bands[1][opponents[edge]])
+
+
+@helper
+def _gives_birth(
+    parent: int,
+    node: int,
+    payoffs: Floats,
+    matches: Any,
+    population: Any,
+    mutation: float,
+    key: int,
+    step: int,
+) -> bool:
+    """The parent's offspring takes the node. Returns whether that changed it."""
+    strategies, counts, _ = population
+    new = strategies[parent]
+    if uniform(key, 5 * step + 1) < mutation:
+        new = other_than(new, len(counts), uniform(key, 5 * step + 4))
+    if new == strategies[node]:
+        return False
+    change(node, new, payoffs, matches, population)
+    return True
+
+
+@kernel
+def _by_bands(
+    bands: Any,
+    proposals: Ints,
+    payoffs: Floats,
+    matches: Any,
+    candidates: Any,
+    fitness: Any,
+    population: Any,
+    mutation: float,
+    key: int,
+    first: int,
+    last: int,
+) -> int:
+    (strategies, counts, earned), (offsets, opponents, _) = population, matches
+    stream, seen, step = draw(key, -2), np.empty((3, _FORESEEN), np.int64), first
+    while step < last and not (mutation == 0 and counts[strategies[0]] == len(strategies)):
+        proposal = proposals[0]
+        proposals[0] += 1
+        if len(strategies) > NODES_IN_CACHE and proposal % _FORESEEN == 0:
+            _look_ahead(bands, matches, candidates, population, stream, proposal, seen)
+        place = _proposed(bands, stream, proposal)
+        if place < 0:
+            continue
+        parent = bands[0][place]
+        if not stands(_depth(parent, bands, earned, fitness), uniform(stream, 4 * proposal + 2)):
+            continue
+        node = by_weight(parent, candidates, uniform(stream, 4 * proposal + 3))
+        if _gives_birth(parent, node, payoffs, matches, population, mutation, key, step):
+            for edge in range(offsets[node] - 1, offsets[node + 1]):
+                changed = node if edge < offsets[node] else opponents[edge]
+                move(bands, changed, int(_depth(changed, bands, earned, fitness)))
+        step += 1
+    return step
+
+
+@helper
+def _set_leaf(tree: Floats, logs: bool, node: int, earned: Floats, fitness: Any) -> None:
+    log = log_fitness_of(node, earned, fitness)
+    tree[first_leaf(tree) + node] = log if logs else np.exp(log - fitness[3])
+
+
+@kernel
+def _plant(tree: Floats, logs: bool, earned: Floats, fitness: Any) -> None:
+    for node in range(len(earned)):
+        _set_leaf(tree, logs, node, earned, fitness)
+    for node in range(first_leaf(tree) - 1, -1, -1):
+        add_up(tree, node, logs)
+
+
+@kernel
+def _by_tree(
+    tree: Floats,
+    logs: bool,
+    payoffs: Floats,
+    matches: Any,
+    candidates: Any,
+    fitness: Any,
+    population: Any,
+    mutation: float,
+    key: int,
+    first: int,
+    last: int,
+) -> int:
+    (strategies, counts, earned), (offsets, opponents, _) = population, matches
+    for step in range(first, last):
+        if mutation == 0 and counts[strategies[0]] == len(strategies):
+            return step
+        parent = draw_leaf(tree, uniform(key, 5 * step), logs)
+        node = by_weight(parent, candidates, uniform(key, 5 * step + 2))
+        if _gives_birth(parent, node, payoffs, matches, population, mutation, key, step):
+            for edge in range(offsets[node] - 1, offsets[node + 1]):
+                changed = node if edge < offsets[node] else opponents[edge]
+                _set_leaf(tree, logs, changed, earned, fitness)
+                add_up_above(tree, changed, logs)
+    return last
