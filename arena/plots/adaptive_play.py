@@ -9,7 +9,6 @@ from arena.solvers.matrix.adaptive import AdaptivePlay
 def draw(result: AdaptivePlay, ax: Axes) -> None:
     ax.plot(result.steps, result.regrets)
     ax.set(xscale="log", yscale="log" if result.regrets.all() else "linear")
-    # The default labels of a log axis are mathematics, which the style turns off.
     for axis, form in ((ax.xaxis, "{x:,.0f}"), (ax.yaxis, "{x:g}")):
         axis.set_major_formatter(StrMethodFormatter(form))
     ax.minorticks_off()

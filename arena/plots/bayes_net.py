@@ -1,5 +1,7 @@
 """A Bayes net's graph, with causes above their effects."""
 
+import textwrap
+
 import networkx as nx
 from matplotlib.axes import Axes
 
@@ -14,6 +16,7 @@ def draw(result: BayesNet, ax: Axes) -> None:
         result.graph,
         places,
         ax=ax,
+        labels={node: textwrap.fill(str(node), 12) for node in result.graph},
         node_size=2600,
         node_color=PALE,
         edge_color=GREY,

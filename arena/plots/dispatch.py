@@ -11,6 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from arena.core.errors import InputError
+from arena.plots.fitting import keep_literal, make_room
 from arena.plots.style import STYLE
 
 
@@ -18,12 +19,11 @@ def plot(result: object, ax: Axes | None = None, **options: Any) -> Axes:
     """Draw `result` on `ax`, or on a new figure sized to suit it, and return the axes."""
     module = _module_for(result)
     with mpl.rc_context(STYLE):
-        if ax is None:
-            from matplotlib import pyplot
+        if ax is not None:
+            return _draw(ax, module, result, options)
+        from matplotlib import pyplot
 
-            ax = _new_axes(pyplot.figure(), module, result, options)
-        module.draw(result, ax, **options)
-    return ax
+        return _fill(pyplot.figure(), module, result, options)
 
 
 def save_plot(result: object, path: str | Path, **options: Any) -> None:
@@ -31,14 +31,23 @@ def save_plot(result: object, path: str | Path, **options: Any) -> None:
     module = _module_for(result)
     with mpl.rc_context(STYLE):
         figure = Figure()
-        module.draw(result, _new_axes(figure, module, result, options), **options)
+        _fill(figure, module, result, options)
         figure.savefig(path, bbox_inches="tight")
 
 
-def _new_axes(figure: Figure, module: Any, result: object, options: dict[str, Any]) -> Axes:
+def _fill(figure: Figure, module: Any, result: object, options: dict[str, Any]) -> Axes:
     if hasattr(module, "size"):
         figure.set_size_inches(module.size(result, **options))
-    return figure.add_subplot()
+    ax = _draw(figure.add_subplot(), module, result, options)
+    make_room(ax)
+    return ax
+
+
+def _draw(ax: Axes, module: Any, result: object, options: dict[str, Any]) -> Axes:
+    keep_literal(ax)  # some figures measure their text as they draw
+    module.draw(result, ax, **options)
+    keep_literal(ax)
+    return ax
 
 
 def _module_for(result: object) -> Any:

@@ -21,9 +21,9 @@ _MOST_ACTIONS = 15
 def size(result: Equilibria) -> tuple[float, float]:
     game = result.game
     if game.shape == (2, 2):
-        return 5.2, 5.6
+        return 5.2, 6
     if _fits_a_table(game):
-        return max(5.0, 2 + 0.2 * _cell_width(game) * game.shape[1]), 1.8 + 0.45 * game.shape[0]
+        return max(5.0, 2 + 0.2 * _cell_width(game) * game.shape[1]), 2 + 0.45 * game.shape[0]
     return profiles_size(game, _profiles(result))
 
 
@@ -76,7 +76,7 @@ def _draw_curves(result: Equilibria, ax: Axes) -> None:
         axis.set_label_text(f"Chance that {game.players[player]} plays {game.actions[player][0]}")
     ax.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05), aspect="equal", title=game.name)
     ax.grid()
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=2)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4.5)
 
 
 def _curve(edge: Sequence[Any]) -> tuple[list[float], list[float]]:
@@ -108,12 +108,13 @@ def _draw_table(result: Equilibria, ax: Axes) -> None:
             text = spell(game.exact[player][cell])
             ax.text(cell[1] + 0.46 * player - 0.23, cell[0], text, style, ha="center", va="center")
     ax.set(xlim=(-0.5, game.shape[1] - 0.5), ylim=(game.shape[0] - 0.5, -0.5))
-    ax.set_xticks(range(game.shape[1]), game.actions[1], rotation=30 * (max(map(len, game.actions[1])) > 10))
+    slant: dict[str, Any] = {"rotation": 30, "ha": "right"} if max(map(len, game.actions[1])) > 10 else {}
+    ax.set_xticks(range(game.shape[1]), game.actions[1], **slant)
     ax.set_yticks(range(game.shape[0]), game.actions[0])
     ax.set_xlabel(game.players[1], color=RED)
     ax.set_ylabel(game.players[0], color=BLUE)
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     ax.set_title(
-        f"{game.name}\nBold: best response. Boxed: pure equilibrium. Shaded: in a mixed one.", size="medium"
+        f"{game.name}\nBold: best response. Boxed: pure equilibrium.\nShaded: in a mixed one.", size="medium"
     )

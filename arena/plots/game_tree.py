@@ -18,7 +18,8 @@ MOST_NODES = 400
 
 def size(tree: GameTree) -> tuple[float, float]:
     depths, heights = _layout(tree)
-    return min(2.5 + 1.5 * max(depths), 60), max(3, 1.4 + 0.3 * max(heights))
+    longest = max((len(move) for node in tree.nodes for move in node.moves), default=0)
+    return min(2.5 + max(1.5, 0.4 + 0.1 * longest) * max(depths), 60), max(3, 1.4 + 0.3 * max(heights))
 
 
 def draw(tree: GameTree, ax: Axes, behaviour: Sequence[Sequence[Any]] | None = None) -> None:
@@ -58,7 +59,7 @@ def draw(tree: GameTree, ax: Axes, behaviour: Sequence[Sequence[Any]] | None = N
     if any(node.chances for node in tree.nodes):
         ax.plot([], [], "s", color=GREY, label="Chance")
     ax.set(xlim=(-0.2, max(depths) + 0.6), ylim=(max(heights) + 0.5, -0.8), title=tree.name)
-    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4)
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), ncols=4 if max(map(len, tree.players)) < 16 else 1)
     ax.set_axis_off()
 
 

@@ -145,8 +145,10 @@ def _draw_by_state(game: StochasticGame, values: Floats, policy: Floats, ax: Axe
         return
     live = np.flatnonzero(~game.terminal)
     plays = [spell_play(game.actions[seat], policy[state]) for state in live]
-    ax.bar_label(ax.barh(range(len(live)), values[live]), plays, padding=4, fontsize=8)
+    ax.hlines(range(len(live)), 0, values[live], color=BLUE)
+    ax.plot(values[live], range(len(live)), "o", color=BLUE)
+    for row, play in enumerate(plays):
+        ax.text(1.03, row, play, transform=ax.get_yaxis_transform(), va="center", fontsize=8)
     ax.set_yticks(range(len(live)), [game.states[state] for state in live])
-    ax.invert_yaxis()
-    ax.margins(x=0.3)
-    ax.set(xlabel="Value, and what is played", ylabel="State")
+    ax.grid()
+    ax.set(xlabel="Value (on the right, what is played)", ylabel="State", ylim=(len(live) - 0.5, -0.5))

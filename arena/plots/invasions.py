@@ -1,5 +1,7 @@
 """The invasion graph, the heat map of fixation, or the rare-mutation shares."""
 
+import textwrap
+
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.lines import Line2D
@@ -12,6 +14,7 @@ from arena.plots.style import BLUE, GREY, INK
 from arena.tournaments.evolution.invading import Invasions
 
 _MOST_NODES = 16
+_LONGEST_LINE = 16
 
 
 def size(result: Invasions, kind: str = "graph") -> tuple[float, float]:
@@ -43,7 +46,7 @@ def _draw_graph(result: Invasions, ax: Axes) -> None:
     for name, (x, y) in places.items():
         ax.plot(x, y, "o", color=BLUE, markersize=2 * radii[name], zorder=3)
         ax.annotate(
-            f"{name}\n{shares[name]:.1%}",
+            f"{textwrap.fill(name, _LONGEST_LINE)}\n{shares[name]:.1%}",
             (x, y),
             (x * (radii[name] + 5), y * (radii[name] + 5)),
             textcoords="offset points",
@@ -70,5 +73,5 @@ def _draw_graph(result: Invasions, ax: Axes) -> None:
     key = [Line2D([], [], color=INK, marker=">"), Line2D([], [], color=GREY, linestyle=":")]
     meanings = ["to a favoured mutant; thicker is likelier", "neutral drift"]
     ax.legend(key, meanings, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, fontsize="small")
-    ax.set(xlim=(-1.5, 1.5), ylim=(min(y for _, y in places.values()) - 0.35, 1.4), aspect="equal")
+    ax.set(xlim=(-1.5, 1.5), ylim=(min(y for _, y in places.values()) - 0.5, 1.5), aspect="equal")
     ax.set_axis_off()

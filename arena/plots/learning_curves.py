@@ -35,4 +35,4 @@ def draw(result: LearningCurves, ax: Axes, *, measure: str | None = None) -> Non
         first[0].learner.learned_game.name + f": mean and middle 80% of {len(first)} runs" * (len(first) > 1)
     )
     ax.grid(axis="y")
-    ax.legend()
+    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))

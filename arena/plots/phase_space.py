@@ -1,5 +1,7 @@
 """The space of shares on the page: a line, the simplex, or for two populations of two strategies a square."""
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -46,7 +48,13 @@ class PhaseSpace:
             return
         ax.plot(*np.vstack([self.corners, self.corners[:1]]).T, color=INK, linewidth=1)
         for label, (x, y) in zip(self.labels, self.corners, strict=True):
-            ax.text(x, y + (0.035 if y else -0.035), label, ha="center", va="bottom" if y else "top")
+            ax.text(
+                x,
+                y + (0.035 if y else -0.035),
+                label if y else textwrap.fill(label, 20),
+                ha="center",
+                va="bottom" if y else "top",
+            )
         ax.set_ylim(-0.1, self.corners[:, 1].max() + 0.1)
         ax.set_axis_off()
 

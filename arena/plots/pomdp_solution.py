@@ -25,4 +25,4 @@ def draw(result: PomdpSolution, ax: Axes) -> None:
     margin = np.ptp(best) / 4 or 1
     ax.set(xlim=(0, 1), ylim=(best.min() - margin, best.max() + margin), ylabel="Value")
     ax.set_xlabel(f"Chance of {result.state_labels[-1]}, rather than {result.state_labels[0]}")
-    ax.legend(title="Best action")
+    ax.legend(title="Best action", loc="upper left", bbox_to_anchor=(1, 1))

@@ -12,7 +12,8 @@ def size(result: Probing) -> tuple[float, float]:
 
 def draw(result: Probing, ax: Axes) -> None:
     plan = result.plan.sort_values("rounds", kind="stable")
-    bars = ax.barh(plan.index, plan["rounds"])
+    bars = ax.barh(range(len(plan)), plan["rounds"])
+    ax.set_yticks(range(len(plan)), plan.index)
     ax.bar_label(
         bars, [f"{mine} gets {theirs}" for mine, theirs in plan[["probes", "replies"]].to_numpy()], padding=4
     )

@@ -45,7 +45,7 @@ def draw(result: Projection, ax: Axes) -> None:
 def _name_points(names: list[str], places: Floats, ax: Axes) -> None:
     """Each name goes in the first free spot beside its point, and is left out if there is none."""
     ax.figure.get_figure(root=True).draw_without_rendering()
-    taken = [Bbox([centre - 2, centre + 2]) for centre in ax.transData.transform(places)]
+    taken = [Bbox([centre - 4, centre + 4]) for centre in ax.transData.transform(places)]
     for name, place in zip(names, places, strict=True):
         for rise, side in itertools.product((0, 8, -8, 16, -16), (1, -1)):
             label = ax.annotate(

@@ -28,7 +28,7 @@ def draw(strategy: Strategy, ax: Axes, game: GameLike | None = None, seat: int =
     (left, bottom), (right, top) = diagram.low, diagram.high
     ax.set(xlim=(left, right), ylim=(bottom, top), aspect="equal", xticks=[], yticks=[], title=strategy.name)
     ax.spines[:].set_visible(False)
-    ax.set_xlabel(f"{KEY}\n{textwrap.fill(diagram.key, 64)}".strip(), color=GREY, fontsize=LABEL_POINTS)
+    ax.set_xlabel(f"{KEY}\n{textwrap.fill(diagram.key, 50)}".strip(), color=GREY, fontsize=LABEL_POINTS)
     centred: dict[str, Any] = {"ha": "center", "va": "center", "zorder": 4, "in_layout": False}
     for state in diagram.states:
         x, y = state.centre

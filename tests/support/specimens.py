@@ -1,6 +1,7 @@
 """A result of every kind, from ordinary names or from awkward ones, for tests of printing and of figures."""
 
 from functools import cache
+from pathlib import Path
 
 import numpy as np
 
@@ -92,6 +93,20 @@ def specimens(awkward):
         "values": lambda: solvers.friend_values(chicken, discount=0.9),
         "pomdp": lambda: solvers.solve_pomdp("tiger", discount=0.75),
         "training": lambda: learners.train("q-learning", dilemma, tft, steps=5000, seed=1),
+        "learner": lambda: specimen("training", awkward)[0].learner,
+        "learning curves": lambda: learners.learning_curves(
+            ["q-learning", "sarsa"],
+            dilemma,
+            tft,
+            steps=5000,
+            repetitions=2,
+            seed=1,
+        ),
+        "replay": lambda: arena.Match(
+            "random", "random", game="greenwald-hall-soccer", turns=6, seed=1
+        ).play(),
+        "open-ended": lambda: tournaments.evolve_memory_one(dilemma, 2000, seed=1, workers=1),
+        "identification": lambda: learners.identify(Path(__file__).parents[2] / "examples" / "plays.csv"),
         "search": lambda: learners.maximise(lambda bits: bits.sum(axis=1), learners.Space.bits(8), seed=1),
         "network": network,
         "posterior": lambda: learners.infer_strategy("CCDCC", "CDCCC", many),
