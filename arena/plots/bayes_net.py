@@ -16,7 +16,7 @@ def draw(result: BayesNet, ax: Axes) -> None:
         result.graph,
         places,
         ax=ax,
-        labels={node: textwrap.fill(str(node), 12) for node in result.graph},
+        labels={node: textwrap.fill(str(node), 20) for node in result.graph},
         node_size=2600,
         node_color=PALE,
         edge_color=GREY,

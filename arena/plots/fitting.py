@@ -29,7 +29,7 @@ def make_room(ax: Axes) -> None:
     planned, around = figure.get_size_inches(), (whole.size - ax.bbox.size) / figure.dpi
     figure.set_size_inches(planned + np.maximum(around - _ALLOWANCE * planned, 0))
     figure.get_layout_engine().execute(figure)
-    centre = (ax.bbox.min + ax.bbox.max) / 2
+    centre = ax.bbox.get_points().mean(axis=0)
     room = 2 * np.minimum(centre, figure.bbox.size - centre) * 0.95
     for text, along in ((ax.title, 0), (ax.xaxis.label, 0), (ax.yaxis.label, 1)):
         length, lines = text.get_window_extent().size[along], text.get_text().split("\n")
