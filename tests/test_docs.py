@@ -1,6 +1,7 @@
 """The examples in the manual and in docstrings run, and print what they show."""
 
 import doctest
+import operator
 import re
 import shutil
 from importlib import import_module
@@ -8,6 +9,8 @@ from pathlib import Path
 
 import pytest
 from matplotlib import pyplot
+
+import arena
 
 ROOT = Path(__file__).parent.parent
 FLAGS = doctest.ELLIPSIS | doctest.NORMALIZE_WHITESPACE
@@ -50,3 +53,28 @@ def test_docstrings(module):
     outcome = doctest.testmod(import_module(module), optionflags=FLAGS)
     assert outcome.attempted > 0
     assert outcome.failed == 0
+
+
+@pytest.mark.parametrize("page", ["concepts.md", "coming-from.md"])
+def test_the_calls_in_the_maps_exist(page):
+    calls = re.findall(
+        r"`(?:arena\.|(?=solvers|strategies|tournaments|learners))([\w.]+)",
+        (ROOT / "docs" / page).read_text("utf-8"),
+    )
+    assert len(calls) > 15
+    for call in calls:
+        operator.attrgetter(call)(arena)
+
+
+def test_links_lead_somewhere():
+    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+        for target, anchor in re.findall(
+            r"\]\((?!http)([^)#]*)#?([^)]*)\)", BLOCK.sub("", page.read_text("utf-8"))
+        ):
+            file = page.parent / target if target else page
+            assert file.exists(), f"{page.name}: {target}"
+            if anchor:
+                headings = re.findall(r"^#+ (.*)", file.read_text("utf-8"), re.MULTILINE)
+                assert anchor in [
+                    re.sub(r"[^\w -]", "", text.lower()).replace(" ", "-") for text in headings
+                ], page.name
