@@ -19,6 +19,7 @@ from arena.solvers.matrix.search import nash
 from arena.solvers.matrix.security import Minimax, minimax
 from arena.solvers.repeated.bargains import bargaining_point
 from arena.solvers.repeated.cycles import MAX_PERIOD, Cell, find_cycle
+from arena.solvers.repeated.horizon import simple_fraction
 from arena.solvers.repeated.region import outcome_payoffs, spell_region
 from arena.solvers.repeated.threats import Path, Plan, machine_pair
 from arena.solvers.repeated.verdict import QUICK_STATES, Verdict, check
@@ -83,7 +84,8 @@ def littman_stone(game: GameLike) -> FolkMachines:
 
     If both can gain over their security levels, they cycle at the Nash bargaining point. The paper
     counts the cycle with counters; here each turn is a state, so a period over 300 gives way to the
-    nearest shorter one. If they cannot both gain, they repeat an equilibrium of the stage game.
+    nearest that can be held. If they cannot both gain, or too little for any such cycle to be
+    verified, they repeat an equilibrium of the stage game.
 
     >>> littman_stone("bach-or-stravinsky").payoffs
     (Fraction(3, 2), Fraction(3, 2))
@@ -94,12 +96,11 @@ def littman_stone(game: GameLike) -> FolkMachines:
         polygon.at_least(polygon.convex_hull(outcomes.values()), levels.minmax), levels.minmax
     )
     if not all(aim > level for aim, level in zip(target, levels.minmax, strict=True)):
-        return _repeating(stage, _defensive_equilibrium(stage, levels))
+        return _repeating(stage, _defensive_equilibrium(stage, levels), target)
     cycle = find_cycle(outcomes, target, levels.minmax, None, _LONG_PERIOD)
-    if cycle is None:  # the region is too thin for any cycle of a size that can be held
-        return _repeating(stage, lemke_howson(stage).strategies)
-    path = Path(stage, cycle)
-    return _verified(path, target, [path.with_attacks(levels)], Fraction(0))
+    path = Path(stage, cycle) if cycle else None
+    built = path and _verified(path, target, [path.with_attacks(levels)], Fraction(0))
+    return built or _repeating(stage, lemke_howson(stage).strategies, target)
 
 
 def folk_machines(game: GameLike, target: Sequence[Number], *, tolerance: Number = 0.01) -> FolkMachines:
@@ -139,7 +140,12 @@ def folk_machines(game: GameLike, target: Sequence[Number], *, tolerance: Number
     # A discounted payoff is within (1 - discount) times the largest surplus of the mean.
     spare, surplus = slack - np.abs(np.array(path.payoffs) - aim).max(), np.abs(path.surplus).max()
     patience = _rounded_up(1 - spare / surplus) if surplus > spare else Fraction(0)
-    return _verified(path, aim, plans or [path.with_attacks(levels)], patience)
+    built = _verified(path, aim, plans or [path.with_attacks(levels)], patience)
+    if built is None:
+        raise SolverError(
+            "the machines need a discount too near 1 to verify; move the target from the minmax point"
+        )
+    return built
 
 
 def _enforceable(
@@ -171,33 +177,42 @@ def _defensive_equilibrium(game: Game, levels: Minimax) -> Sequence[Sequence[Fra
     return [mix.tolist() for mix in mixes]
 
 
-def _repeating(game: Game, mixes: Sequence[Sequence[Fraction]]) -> FolkMachines:
+def _repeating(game: Game, mixes: Sequence[Sequence[Fraction]], target: tuple[Fraction, ...]) -> FolkMachines:
     machines = machine_pair(game, [mixes], np.zeros((1, *game.shape), np.int64))
     payoffs = tuple(np.array(mixes[0]) @ table @ np.array(mixes[1]) for table in game.exact)
     cycle = (
         (tuple(list(mix).index(Fraction(1)) for mix in mixes),) if all(max(mix) == 1 for mix in mixes) else ()
     )
-    verdicts = check(game, *machines), check(game, *machines, discount=0)
+    # A chance within rounding of a simple fraction would be taken for it, and the pair judged as another.
+    misread = any(simple_fraction(float(chance)) not in (None, chance) for mix in mixes for chance in mix)
+    average, myopic = (check(game, *machines, at, exact=False if misread else None) for at in (1, 0))
     return _checked(
         FolkMachines(
-            game, machines, payoffs, payoffs, cycle, "none is needed", Fraction(0), Fraction(0), *verdicts
+            game,
+            machines,
+            payoffs,
+            target,
+            cycle,
+            "none is needed",
+            Fraction(0),
+            Fraction(0),
+            average,
+            myopic,
         )
     )
 
 
 def _verified(
     path: Path, target: tuple[Fraction, ...], plans: Sequence[Plan], patience: Fraction
-) -> FolkMachines:
-    """With the plan that needs the least discount."""
+) -> FolkMachines | None:
+    """With the plan that needs the least discount; None if that is too near 1 to verify."""
     averages = [check(path.game, *plan.machines) for plan in plans]
     threshold, index = min(
         (_threshold(path.game, plan, averages[index]), index) for index, plan in enumerate(plans)
     )
     plan, discount = plans[index], max(threshold, patience)
     if threshold == 1:
-        raise SolverError(
-            "the machines need a discount too near 1 to verify; move the target from the minmax point"
-        )
+        return None
     verdicts = averages[index], check(path.game, *plan.machines, discount=discount)
     return _checked(
         FolkMachines(
@@ -230,7 +245,10 @@ def _threshold(game: Game, plan: Plan, average: Verdict) -> Fraction:
                 return found if isinstance(found, Fraction) else _rounded_up(Fraction(found))
 
     def holds(discount: Fraction) -> bool:
-        verdict = check(game, *plan.machines, discount=discount, exact=False)
+        try:
+            verdict = check(game, *plan.machines, discount=discount, exact=False)
+        except SolverError:  # floats cannot tell so near 1
+            return False
         return bool(verdict.subgame_perfect if plan.credible else verdict.nash)
 
     for nines in range(_MOST_NINES):

@@ -48,6 +48,9 @@ def find_cycle(
     if not options or min(options)[0] == 3:
         return None
     *_, chosen, times = min(options)
+    surplus = np.array([points[index] for index in chosen], dtype=object) - np.array(minmax, dtype=object)
+    if (np.array(list(map(int, times)), dtype=object) @ surplus <= 0).any():  # the gain was only rounding
+        return None
     # Each outcome is spread evenly, so that the running mean stays near the target.
     turns = sorted(
         ((turn + 0.5) / count, index)

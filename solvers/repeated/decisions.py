@@ -24,6 +24,8 @@ MAX_ROUNDS = 2000
 
 # Differences below these shares of the values are ties: in floats, and where only the chances were rounded.
 FLOAT_TIE, ROUNDED_TIE = 1e-11, 1e-13
+# Values grow without bound as the discount nears 1, but this share of the payoffs is never a tie.
+_WIDEST_TIE = 1e-4
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,7 @@ class Problem:
         targets, chances: [state, executed action, branch].
         slips: [intended action, executed action].
         tie: 0 if all is exact.
+        scale: the size of the payoffs behind `rewards`, in which they may have cancelled.
     """
 
     rewards: Array
@@ -42,6 +45,7 @@ class Problem:
     chances: Array
     slips: Array
     tie: float
+    scale: float
 
     @classmethod
     def against(cls, model: Model, game: Game, seat: int, horizon: Horizon, exact: bool | None) -> "Problem":
@@ -69,9 +73,9 @@ class Problem:
             slips, tie = [_slips(n, horizon.noise).astype(np.float64) for n in (own, mine)], FLOAT_TIE
         executed = play @ slips[0]
         chances = (executed[:, :, None, None] * branches).swapaxes(1, 2).reshape(count, mine, -1)
-        return cls(
-            executed @ payoffs.T, model.targets.swapaxes(1, 2).reshape(chances.shape), chances, slips[1], tie
-        )
+        targets = model.targets.swapaxes(1, 2).reshape(chances.shape)
+        scale = (executed.astype(np.float64) @ np.abs(own_view(game.payoffs[seat], seat)).T).max()
+        return cls(executed @ payoffs.T, targets, chances, slips[1], tie, float(scale))
 
     @property
     def rational(self) -> bool:
@@ -103,9 +107,20 @@ class Problem:
         ).sum(axis=1)
 
     def tolerance(self, values: Array) -> Any:
-        return self.tie and (np.abs(self.rewards).max() + np.abs(values).max()) * self.number(
-            Fraction(self.tie)
-        )
+        if not self.tie:
+            return 0
+        return (self.number(Fraction(self.scale)) + np.abs(values).max()) * self.number(Fraction(self.tie))
+
+    def costly(self, regrets: Array, values: Array) -> Array:
+        """Which `regrets` are more than the rounding of `values`."""
+        beyond: Array = regrets > self.tolerance(values)
+        plain = regrets > self.number(Fraction(_WIDEST_TIE * self.scale))
+        if not self.rational and (plain & ~beyond).any():
+            raise SolverError(
+                "floating point cannot tell a gain from a tie at a discount so near 1; "
+                "give exact=True, a lower discount, or 1 for the long-run average"
+            )
+        return np.asarray(beyond | plain)
 
     def in_floats(self) -> "Problem":
         parts = {name: getattr(self, name).astype(np.float64) for name in ("rewards", "chances", "slips")}
@@ -201,7 +216,7 @@ def _discounted(problem: Problem, discount: Any, policy: Ints) -> Solution:
         regrets, tolerance = _regrets(worth), problem.tolerance(totals)
         slack = 0 if problem.rational else tolerance / 10
         if (regrets[states, policy] <= slack).all():
-            costly, error = (regrets > tolerance)[None], np.abs(worth.max(axis=1) - totals).max()
+            costly, error = problem.costly(regrets, totals)[None], np.abs(worth.max(axis=1) - totals).max()
             return Solution(policy[None], totals[None] * (1 - discount), costly, costly, float(error))
         if not problem.rational and round_ % 2 == 0:
             worth = _looking_ahead(problem, totals, discount, min(2 ** (round_ + 1), len(states)))
@@ -236,11 +251,11 @@ def _long_run(problem: Problem, policy: Ints) -> Solution:
             policy = np.where(keeps_gain[states, policy], policy, losses.argmin(axis=1))
             continue
         worth = problem.worth(bias, 1)
-        worth = np.where(keeps_gain, worth, worth.min() - 1)
+        worth = np.where(keeps_gain, worth, worth.min() - 1 - np.abs(worth).max())
         regrets, tolerance = _regrets(worth), problem.tolerance(bias)
         settled = regrets[states, policy] <= (0 if problem.rational else tolerance / 10)
         if settled.all():
-            if not problem.rational and tolerance > 1e-4 * np.abs(problem.rewards).max():
+            if not problem.rational and tolerance > _WIDEST_TIE * problem.scale:
                 break
             costly, error = losses > problem.tolerance(gain), np.abs(worth.max(axis=1) - gain - bias).max()
             wasteful = costly | (

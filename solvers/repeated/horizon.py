@@ -36,8 +36,10 @@ def exact_chance(value: Number, what: str) -> Fraction:
 
 def simple_fraction(chance: float) -> Fraction | None:
     """The simple fraction or short decimal that a machine's chance stands for, give or take rounding."""
+    # A tiny chance has all its digits, unless it is what a subtraction from 1 left.
+    rounding = _ROUNDING if 1 - (1 - chance) == chance else _ROUNDING * min(chance * 1000, 1)
     for candidate in (Fraction(chance).limit_denominator(SIMPLE_DENOMINATOR), Fraction(f"{chance:.9f}")):
-        if abs(candidate - chance) <= _ROUNDING and (candidate == 0) == (chance == 0):
+        if abs(candidate - chance) <= rounding and (candidate == 0) == (chance == 0):
             return candidate
     return None
 

@@ -42,6 +42,7 @@ class Verdict:
         deviation: the earliest witness against `nash`, or else against `subgame_perfect`; None if there is none.
         payoffs: what each earns a turn.
         exact: whether the verdicts were reached in rationals. If not, a gain within rounding counts as a tie.
+        most_gain: if `nash` is None, a bound on what either could gain a turn by deviating.
     """
 
     game: Game
@@ -53,6 +54,7 @@ class Verdict:
     payoffs: tuple[Fraction | float, ...]
     exact: bool
     method: str
+    most_gain: float | None = None
     _joint: Joint | None = field(default=None, repr=False)
 
     @cached_property
@@ -110,6 +112,8 @@ class Verdict:
             f"Subgame perfect: {words[self.subgame_perfect]}",
         ]
         lines += [str(self.deviation)] * (self.deviation is not None)
+        if self.most_gain is not None:
+            lines.append(f"No better reply was found, and none gains over {self.most_gain:.3g} a turn.")
         return "\n".join(
             lines + ["A gain within rounding was taken for a tie."] * (not self.exact and bool(self.nash))
         )
@@ -220,17 +224,16 @@ def _from_bounds(game: Game, players: tuple[Strategy, Strategy], horizon: Horizo
     discount, noise, turns = horizon.discount, horizon.noise, horizon.turns
     names = players[0].name, players[1].name
     payoffs = exact_payoffs(game, *players, discount=discount, noise=noise, turns=turns).payoffs
-    deviation, proved = None, True
+    deviation, gains = None, []
     for seat in (1, 0):
         reply = best_response(game, players[1 - seat], discount, seat=seat, noise=noise, turns=turns)
         level = payoffs[seat] + _TIE_OF_BOUNDS * np.abs(game.payoffs[seat]).max()
-        proved = proved and bool(reply.upper <= level)
+        gains += [float(reply.upper - payoffs[seat])] * bool(reply.upper > level)
         if reply.value > level:
             opening = int((reply.strategy.start @ reply.strategy.play).argmax())
             deviation = Deviation(
                 game, seat, names[seat], (), True, opening, None, reply.strategy, reply.value, payoffs[seat]
             )
-    nash, perfect = (False, False) if deviation else (proved or None, None)
-    return Verdict(
-        game, names, horizon, nash, perfect, deviation, payoffs, False, "bounds from a finite set of beliefs"
-    )
+    nash, perfect = (False, False) if deviation else (None if gains else True, None)
+    method, most_gain = "bounds from a finite set of beliefs", max(gains) if nash is None else None
+    return Verdict(game, names, horizon, nash, perfect, deviation, payoffs, False, method, most_gain)

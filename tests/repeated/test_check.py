@@ -176,3 +176,31 @@ def test_the_check_command(cli, tmp_path):
     assert solvers.equivalent(arena.read_machine(tmp_path / "d.machine"), "always-cooperate")
     assert "Subgame perfect: yes" in cli("check", "grim-any", "--game", LECTURE, "--discount", "1/6").out
     assert cli("check", "tft", "--discount", "90").code == 2
+
+
+@pytest.mark.parametrize("exact", [None, False])
+@pytest.mark.parametrize("settings", [{"discount": 0.9}, {"discount": 1}, {"turns": 3}])
+def test_rounded_chances_are_an_equilibrium_where_payoffs_cancel(settings, exact):
+    a, b, c = 1.23457, 2.71829, 0.31417
+    game = Game.zero_sum([[0, a, -b], [-a, 0, c], [b, -c, 0]])
+    fair = Machine([np.array([c, b, a]) / (a + b + c)], [[[0]]])
+    verdict = solvers.check(game, fair, fair, exact=exact, **settings)
+    assert verdict.subgame_perfect
+    if "discount" in settings:
+        assert verdict.nash_discounts.intervals == ((0, 1),)
+
+
+def test_a_discount_near_one_does_not_turn_a_gain_into_a_tie():
+    coin = Machine([[2**-0.5, 1 - 2**-0.5]], [[[0]]])
+    assert solvers.check(AXELROD, coin, coin, 1 - 1e-14).nash is False
+    with pytest.raises(arena.ArenaError, match="cannot tell a gain from a tie"):
+        solvers.check(AXELROD, "always-cooperate", "always-cooperate", 1 - 1e-12, exact=False)
+
+
+def test_an_undecided_verdict_bounds_the_gain():
+    game = Game([[3, 0], [5, 1]], np.zeros((2, 2)))
+    hidden = random_machine(np.random.default_rng(5), game, 1, 2, mixed=True, hidden=True)
+    reply = solvers.best_response(game, hidden, 0.9)
+    verdict = solvers.check(game, reply.strategy, hidden, 0.9)
+    assert verdict.nash is None
+    assert verdict.most_gain == pytest.approx(reply.upper - reply.value)

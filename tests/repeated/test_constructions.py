@@ -66,3 +66,13 @@ def test_any_strictly_enforceable_target_is_reached(seed):
 def test_other_targets_are_refused(target, message):
     with pytest.raises(arena.ArenaError, match=message):
         solvers.folk_machines("pd", target)
+
+
+@pytest.mark.parametrize("size", [10**6, 10**9, 10**15, 10**17])
+def test_awkward_mixes_still_give_an_equilibrium(size):
+    lopsided = solvers.littman_stone(Game.zero_sum([[size, 0], [0, 1]]))
+    assert lopsided.payoffs[0] == F(size, size + 1)
+    pennies = Game([[size, -size], [-size, size]], [[-size, size], [size, 1 - size]])
+    found = solvers.littman_stone(pennies)
+    assert found.nash
+    assert found.target == solvers.folk_region(pennies).bargaining

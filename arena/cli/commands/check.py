@@ -47,7 +47,7 @@ def command(
             {"game": played.name, "players": verdict.names, **vars(verdict.horizon)}
             | {
                 key: getattr(verdict, key)
-                for key in ("nash", "subgame_perfect", "payoffs", "exact", "method")
+                for key in ("nash", "subgame_perfect", "most_gain", "payoffs", "exact", "method")
             }
             | {
                 "deviation": verdict.deviation and _facts(verdict.deviation),
