@@ -116,6 +116,8 @@ def follow_logit(mixing: Mixing, target: float, clock: Clock) -> Iterator[tuple[
         clock.check()
         if point[-1] >= target:
             return
+        if point[-1] < 0:  # it has jumped to another branch
+            break
         final = point[-1] + step * tangent[-1] >= target
         length = (target - point[-1]) / tangent[-1] if final else step
         reached = _correct(mixing, point + length * tangent, upwards if final else tangent)

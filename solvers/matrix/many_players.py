@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from typing import Any
 
@@ -22,14 +22,25 @@ _ACCURACY = 1e-12
 _RESTARTS = 200
 _SMALL = 20_000
 _FEW_ACTIONS = 6
-_TAME = 100
+_CUTS = (100, 1e5, 1e10, np.inf)
 _SHARPNESS = 1e6
 
 
 def mixed_equilibria(game: Game, clock: Clock) -> Iterator[Equilibrium]:
     """At most one equilibrium that is not pure. Without a pure one to fall back on, exact means come first."""
-    exact = iter(()) if pure_nash(game) else _with_two_mixing(game, clock)
-    yield from itertools.islice(itertools.chain(exact, _in_floats(game, clock)), 1)
+    has_pure = bool(pure_nash(game))
+    if not has_pure and (exact := next(_with_two_mixing(game, clock), None)):
+        yield exact
+        return
+    rough = []
+    for found in _in_floats(game, clock, _CUTS[:1] if has_pure else _CUTS):
+        if found.exact or _is_sharp(game, found):
+            yield found
+            return
+        rough.append(found)
+    # Where payoffs differ by less than floats resolve, the least regret is the best there is.
+    if rough and not has_pure:
+        yield min(rough, key=lambda found: found.regret)
 
 
 def _with_two_mixing(game: Game, clock: Clock) -> Iterator[Equilibrium]:
@@ -48,25 +59,27 @@ def _with_two_mixing(game: Game, clock: Clock) -> Iterator[Equilibrium]:
                     yield Equilibrium(profile, verdict.payoffs)
 
 
-def _in_floats(game: Game, clock: Clock) -> Iterator[Equilibrium]:
+def _in_floats(game: Game, clock: Clock, cuts: Sequence[float]) -> Iterator[Equilibrium]:
     """Equilibria that are not pure, perhaps the same one many times.
 
     The end of the logit path is polished by Newton's method. Where that end is pure, or the path is
     lost, Newton's method starts from uniform play and then from a fixed sequence of scattered points.
-    Huge payoffs would hide the rest from that search, so they are cut down until the last polish.
+    Huge payoffs would hide the rest from that search, so until the last polish they are cut down to
+    each of `cuts` in turn.
     """
     true = [_centred(table) for table in game.written]
-    mixing = Mixing([unit_scaled(np.clip(table, -_TAME, _TAME)) for table in true])
-    tamed = any(np.abs(table).max() > _TAME for table in true)
-    for start in _starts(mixing, game, clock):
-        clock.check()
-        chances = _polish(mixing, start, least=1e-11)
-        if tamed and chances is not None:
-            chances = _polish(Mixing(true), chances, least=0)
-        if chances is not None and np.count_nonzero(chances) > game.player_count:
-            found = _as_equilibrium(game, [chances[part] for part in mixing.parts])
-            if found is not None:
-                yield found
+    for cut in cuts:
+        mixing = Mixing([unit_scaled(np.clip(table, -cut, cut)) for table in true])
+        tamed = any(np.abs(table).max() > cut for table in true)
+        for start in _starts(mixing, game, clock):
+            clock.check()
+            chances = _polish(mixing, start, least=1e-11)
+            if tamed and chances is not None:
+                chances = _polish(Mixing(true), chances, least=0)
+            if chances is not None and np.count_nonzero(chances) > game.player_count:
+                yield _as_equilibrium(game, [chances[part] for part in mixing.parts])
+        if not tamed:
+            return
 
 
 def _centred(table: Array) -> Floats:
@@ -135,16 +148,21 @@ def _polish(mixing: Mixing, start: Floats, least: float) -> Floats | None:
     return None
 
 
-def _as_equilibrium(game: Game, mixes: list[Floats]) -> Equilibrium | None:
-    """In Fractions if simple ones nearby are an exact equilibrium. None if it passed only through rounding."""
+def _as_equilibrium(game: Game, mixes: list[Floats]) -> Equilibrium:
+    """In Fractions if simple ones nearby are an exact equilibrium."""
     for most in (12, 1000, 10**6):
         simple = [tuple(Fraction(chance).limit_denominator(most) for chance in mix.tolist()) for mix in mixes]
         mixed = any(0 < chance < 1 for mix in simple for chance in mix)
         if mixed and all(sum(mix) == 1 for mix in simple) and (verdict := regret(game, simple)).nash:
             return Equilibrium(tuple(simple), verdict.payoffs)
     verdict = regret(game, mixes)
-    for gain, table in zip(verdict.gains, game.written, strict=True):
-        if gain > 1e-6 * np.median(np.diff(np.unique(table)) if table.min() < table.max() else 0):
-            return None
     strategies = tuple(tuple(mix.tolist()) for mix in mixes)
     return Equilibrium(strategies, tuple(map(float, verdict.payoffs)), float(verdict.largest))
+
+
+def _is_sharp(game: Game, found: Equilibrium) -> bool:
+    """Whether each player's regret is far below the usual step between their payoffs."""
+    return all(
+        gain <= 1e-6 * np.median(np.diff(np.unique(table)) if table.min() < table.max() else 0)
+        for gain, table in zip(regret(game, found.strategies).gains, game.written, strict=True)
+    )

@@ -47,8 +47,9 @@ def _from_floats(matrix: Array) -> Saddle | None:
 
 def _in_fractions(matrix: Array) -> Saddle:
     numerators, denominator = whole_array(matrix)
-    low, high = numerators.min(), numerators.max()
-    span = high - low
+    # The value is moved above 0, but no further than typical payoffs, or one huge one would drown the rest.
+    low, high = numerators.min(axis=1).max(), numerators.max(axis=0).min()
+    span = max(high - low, sorted(np.abs(numerators - low).flat)[numerators.size // 2])
     best = maximise([1] * matrix.shape[1], numerators + (span - low), [span] * matrix.shape[0])
     return Saddle(
         (span / best.value - span + low) / denominator,

@@ -150,6 +150,7 @@ def test_fictitious_play_converges_in_a_zero_sum_game_but_not_in_shapleys():
 @pytest.mark.parametrize(
     "game", ["rps(win=2)", hard_game("small integers", (3, 2, 3), 1)], ids=["two", "three"]
 )
+@pytest.mark.slow
 def test_regret_matching_approaches_correlated_equilibrium(game, coarse):
     found = solvers.regret_matching(game, 5_000_000, coarse=coarse, seed=1)
     largest = 0

@@ -63,7 +63,9 @@ def test_known_equilibria(case):
     assert profiles(found) == {tuple(tuple(map(F, mix)) for mix in pair) for pair in case["equilibria"]}
 
 
-@pytest.mark.parametrize("shape", [(1, 1), (1, 5), (4, 1), (3, 3), (6, 2), (5, 5)], ids=str)
+@pytest.mark.parametrize(
+    "shape", [(1, 1), (1, 5), (4, 1), (3, 3), (6, 2), pytest.param((5, 5), marks=pytest.mark.slow)], ids=str
+)
 @pytest.mark.parametrize("kind", KINDS)
 def test_agrees_with_brute_force(kind, shape):
     game = hard_game(kind, shape, 1)
@@ -71,6 +73,7 @@ def test_agrees_with_brute_force(kind, shape):
     assert profiles(found) == brute_force(game) and len(found) == len(profiles(found))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", KINDS)
 def test_compiled_walk_visits_the_vertices_of_the_exact_one(kind):
     opposing = polytope.positive(whole_array(hard_game(kind, (10, 9), 2).exact[0])[0].tolist())
@@ -113,6 +116,7 @@ def test_bach_or_stravinsky_as_in_the_lectures():
     )
 
 
+@pytest.mark.slow
 def test_a_coordination_game_has_an_equilibrium_for_every_set_of_actions():
     assert len(solvers.nash(arena.Game.symmetric(np.eye(11, dtype=int)))) == 2**11 - 1
 
@@ -124,6 +128,7 @@ def test_a_long_thin_game():
     assert all(solvers.lemke_howson(game, label) in found.equilibria for label in range(0, 93, 9))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("kind", ["floats", "win or lose", "small integers", "all equal", "nearly tied"])
 def test_the_short_cut_for_constant_sums_finds_the_same(kind):
     matrix = hard_game(kind, (10, 10), 4).exact[0]
@@ -150,7 +155,7 @@ def test_the_middle_of_a_convex_set_is_an_equilibrium(seed):
         assert solvers.regret(game, middle).nash
 
 
-@pytest.mark.parametrize("shape", [(1, 3), (5, 4), (22, 24)], ids=str)
+@pytest.mark.parametrize("shape", [(1, 3), (5, 4), pytest.param((22, 24), marks=pytest.mark.slow)], ids=str)
 @pytest.mark.parametrize("kind", KINDS)
 def test_lemke_howson_ends_at_an_exact_equilibrium(kind, shape):
     game = hard_game(kind, shape, 5)
@@ -248,6 +253,16 @@ def test_a_huge_penalty_does_not_hide_a_mixed_equilibrium():
     game = hard_game("one huge penalty", (3, 3, 2), 1)
     (found,) = solvers.nash(game)
     assert not found.pure and solvers.regret(game, found).largest < 1e-9
+
+
+@pytest.mark.parametrize(
+    ("kind", "seed"), [("nearly tied", 45), ("tied in floats", 45), ("mixed magnitudes", 49)]
+)
+@pytest.mark.slow
+def test_payoffs_beyond_the_reach_of_floats_get_a_mixed_equilibrium_and_its_true_regret(kind, seed):
+    game = hard_game(kind, (3, 3, 3), seed)
+    (found,) = solvers.nash(game)
+    assert found.regret == float(solvers.regret(game, found).largest) < 1e-14 * np.ptp(game.payoffs)
 
 
 def test_one_player_may_mix_tied_actions():

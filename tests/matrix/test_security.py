@@ -75,3 +75,11 @@ def test_batch_agrees_with_fractions(kind):
 def test_batch_refuses_bad_input(matrices):
     with pytest.raises(arena.ArenaError, match="matrices"):
         solvers.minimax_batch(matrices)
+
+
+def test_one_huge_penalty_does_not_force_integer_pivots(monkeypatch):
+    game = hard_game("one huge penalty", (40, 40), 1)
+    monkeypatch.setattr("arena.solvers.tableau.Tableau.pivot", None)
+    levels = solvers.minimax(game)
+    floor, ceiling = np.array(levels.strategies[0]) @ game.exact[0], game.exact[0] @ levels.punishments[0]
+    assert floor.min() == levels.values[0] == ceiling.max()
