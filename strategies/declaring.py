@@ -20,6 +20,7 @@ Chance = Annotated[float, probability]
 Count = Annotated[int, functools.partial(whole_number, least=0, most=10**9)]
 Length = Annotated[int, functools.partial(whole_number, most=10**9)]
 Short = Annotated[int, functools.partial(whole_number, least=0, most=1000)]
+Run = Annotated[int, functools.partial(whole_number, most=1000)]
 Real = Annotated[float, lambda value, what: float(exact(value, what))]
 Moves = Annotated[str, letters]
 

@@ -55,7 +55,7 @@ def _enlist_one(player: PlayerLike, game: StochasticGame) -> list[tuple[Strategy
     if isinstance(player, str):
         name = player.partition("(")[0]
         # A name that is not found loads the whole catalogue, which a listed roster does not need.
-        entry = None if _plainly(name) in ROSTERS else STRATEGIES.find(name)
+        entry = None if _plainly(name) in ROSTERS else STRATEGIES.find(name) or STRATEGIES.find(player)
         if entry is None and (members := _roster(player, game)) is not None:
             return members
         if entry is not None and "(" not in player and is_built_in(entry):

@@ -80,7 +80,9 @@ def round_robin(roster: Sequence[Strategy], game: StochasticGame, self_play: boo
     """Everyone meets everyone: once in a symmetric game, and in every seating otherwise."""
     count, seats = len(roster), game.player_count
     if count < (1 if self_play else seats):
-        raise InputError(f"the roster has {count} players; give at least {1 if self_play else seats}")
+        raise InputError(
+            f"the roster has {count} player{'s' * (count != 1)}; give at least {1 if self_play else seats}"
+        )
     if game.is_symmetric:
         size = math.comb(count + seats - 1 if self_play else count, seats)
         choose = itertools.combinations_with_replacement if self_play else itertools.combinations

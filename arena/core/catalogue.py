@@ -49,6 +49,7 @@ class Catalogue:
         self._noun = noun
         self._loader = loader
         self._entries: dict[str, Entry] = {}
+        self._respelled: dict[str, str] = {}
 
     def register(
         self, name: str, *, aliases: Sequence[str] = (), family: str = "", source: str = ""
@@ -68,6 +69,10 @@ class Catalogue:
 
         return enter
 
+    def respell(self, text: str, name: str) -> None:
+        """Let `text` stand for `name`, which may be registered later. Unlike an alias, it is not listed."""
+        self._respelled[text.strip().casefold()] = name
+
     def entries(self) -> list[Entry]:
         for _ in self._loader():
             pass
@@ -81,11 +86,15 @@ class Catalogue:
         key = _key(name)
         if key not in self._entries:
             any(key in self._entries for _ in self._loader())
+        if key not in self._entries and (meant := self._respelled.get(name.strip().casefold())):
+            return self.find(meant)
         return self._entries.get(key)
 
     def build(self, text: str, parameters: Mapping[str, Any] | None = None) -> tuple[Any, str]:
         """The thing that `text` names, and its canonical label."""
-        name, values, named = parse_call(text)
+        # Brackets may be part of a name, as in "N Tit(s) For M Tat(s)".
+        is_whole = "(" in text and not self.find(text.partition("(")[0]) and self.find(text)
+        name, values, named = (text, [], {}) if is_whole else parse_call(text)
         entry = self.find(name)
         if entry is None:
             raise UnknownNameError(self._unknown(name))

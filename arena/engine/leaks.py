@@ -44,7 +44,7 @@ class Watch:
     def start(self) -> None:
         """Call before a match. Only the first call counts."""
         if self._before is None:
-            self._owners = _own_code(self._roots)
+            self._owners = own_code(self._roots)
             self._refuse_numba_randomness()
             codes = [
                 code
@@ -89,7 +89,7 @@ class Watch:
         }
 
 
-def _own_code(roots: tuple[object, ...]) -> list[Any]:
+def own_code(roots: tuple[object, ...]) -> list[Any]:
     """The author's functions and classes. Arena's and other packages' may keep caches, and answer for them."""
     found: list[Any] = []
     homes = {_package(each) for root in roots for each in _code_in(root)} - {"arena"}

@@ -2,13 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from types import FunctionType
 from typing import Any
 
 from arena.core.arrays import Floats, Ints
-from arena.engine.leaks import Watch
-from arena.engine.perspective import C, Move, Perspective
+from arena.engine.leaks import Watch, own_code
+from arena.engine.perspective import C, D, Move, Perspective
+from arena.engine.slips import refuse_slips
 from arena.games.stochastic import StochasticGame
-from arena.jit.fingerprint import reachable
+from arena.jit.fingerprint import captured_by, codes_in, reachable
 
 Act = Callable[[Any], Any]
 Observe = Callable[[Any], Any] | None
@@ -45,10 +47,22 @@ class Program:
 def perspective_of(
     name: str, code: object, roles: bool | None, game: StochasticGame, seat: int
 ) -> Perspective:
-    """Unless told, code that names `C` or `D` thinks in roles wherever the game has them."""
+    """Unless told, code that speaks of C, D or defections thinks in roles wherever the game has them."""
+    roots = code if isinstance(code, tuple) else (code,)
+    own = [each for each in own_code(roots) if isinstance(each, FunctionType)]
+    refuse_slips(name, own)
     if roles is None:
         plain = game.player_count <= 2 and set(game.shape) == {2} and set(game.cooperation or ()) == {C}
         roles = (
-            not plain and game.cooperation is not None and any(type(item) is Move for item in reachable(code))
+            not plain
+            and game.cooperation is not None
+            and (any(map(_speaks_of_roles, own)) or any(type(item) is Move for item in reachable(code)))
         )
     return Perspective.of(name, game, seat, roles)
+
+
+def _speaks_of_roles(function: FunctionType) -> bool:
+    """Whether it counts defections, or has its own `C, D = 0, 1`."""
+    names = {name for code in codes_in(function.__code__) for name in code.co_names}
+    whole = {(name, value) for name, value in captured_by(function) if type(value) is int}
+    return bool(names & {"my_defections", "their_defections"} or whole & {("C", C), ("D", D)})

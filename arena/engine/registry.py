@@ -12,7 +12,7 @@ from typing import Any
 
 from arena.core.calls import parse_call
 from arena.core.catalogue import Catalogue, import_each_module
-from arena.core.errors import StrategyError
+from arena.core.errors import StrategyError, UnknownNameError
 from arena.engine.agent import Agent
 from arena.engine.base import Strategy
 from arena.engine.files import entrants_among, run_file
@@ -91,7 +91,12 @@ def get(player: PlayerLike, /, **parameters: Any) -> Strategy:
             )
         return found[0]
     if isinstance(player, str):
-        built, label = STRATEGIES.build(player, parameters)
+        try:
+            built, label = STRATEGIES.build(player, parameters)
+        except UnknownNameError:
+            if cure := _cure_for_unknown(player):
+                raise UnknownNameError(f"no strategy is called {player!r}; {cure}") from None
+            raise
         return get(built).renamed(label)
     return _from_object(player, [], parameters)
 
@@ -161,6 +166,20 @@ def _from_object(player: Any, values: Sequence[Any], named: dict[str, Any]) -> S
     if not isinstance(found, Rule):
         raise StrategyError(f"{found.name} takes no parameters; a function or a class does")
     return found(*values, **named)
+
+
+def _cure_for_unknown(text: str) -> str | None:
+    """For a text that was never meant as a name in the catalogue."""
+    # Unlike Path's, these tests do not raise for a text that is too long to be a path.
+    if os.path.isfile(f"{text}.py"):  # noqa: PTH113
+        return f"for the file, write {text}.py"
+    if os.path.isdir(text):  # noqa: PTH112
+        return f"it is a folder, so name the files in it, as in {Path(text, '*.py')}"
+    if os.path.isfile(text):  # noqa: PTH113
+        return f"a strategy file ends in {' or '.join(_SUFFIXES)}, and a game goes after --game"
+    if "," in text and all(STRATEGIES.find(part) for part in text.split(",") if part.strip()):
+        return "give each name by itself, without commas"
+    return None
 
 
 def _has_act(player: object) -> bool:

@@ -1,6 +1,6 @@
 """The arrays that interpreted players see, which behave as they do in compiled code."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -11,6 +11,7 @@ _slice, _item = np.ndarray.__getitem__, np.ndarray.item
 ELEMENTS = {"f": np.float64, "i": np.int64, "b": np.bool_}
 
 
+@Sequence.register  # for `match`
 class Numbers(np.ndarray[Any, Any]):
     """An array whose elements come out as Python's numbers, which neither wrap nor add True and True to 1.
 
@@ -48,20 +49,20 @@ class Numbers(np.ndarray[Any, Any]):
 
     def __eq__(self, other: Any) -> Any:
         if isinstance(other, list | tuple) and self._is_history():
-            return self.tolist() == list(other)
-        return super().__eq__(other)
+            return self.tolist() == list(map(_not_text, other))
+        return super().__eq__(_not_text(other))
 
     def __ne__(self, other: Any) -> Any:
         if isinstance(other, list | tuple) and self._is_history():
-            return self.tolist() != list(other)
-        return super().__ne__(other)
+            return self.tolist() != list(map(_not_text, other))
+        return super().__ne__(_not_text(other))
 
     def __contains__(self, item: Any) -> bool:
         if np.ndim(item) and self.ndim == 1:
             raise TypeError(
                 "`in` looks for one move; for a run of moves compare a slice, as in theirs[-2:] == [D, D]"
             )
-        return super().__contains__(item)
+        return super().__contains__(_not_text(item))
 
     def __add__(self, other: Any) -> Any:
         return super().__add__(self._not_joined(other))
@@ -72,13 +73,25 @@ class Numbers(np.ndarray[Any, Any]):
     def _not_joined(self, other: Any) -> Any:
         if isinstance(other, list | tuple) and self._is_history():
             raise TypeError("+ would add to each move; to join moves to a list, write list(moves) + [...]")
+        if isinstance(other, Numbers) and other._is_history() and self._is_history():
+            raise TypeError(
+                "+ between two histories could join or add them; write list(a) + list(b), or np.add(a, b)"
+            )
         return other
 
     def count(self, value: Any) -> int:
-        return int(self.tolist().count(value))
+        return int(self.tolist().count(_not_text(value)))
 
     def index(self, value: Any) -> int:
         return int(self.tolist().index(value))
+
+
+def _not_text(value: Any) -> Any:
+    if isinstance(value, str):
+        raise TypeError(
+            f"moves are numbers, and never {value!r}; use arena.C, arena.D or the action's number"
+        )
+    return value
 
 
 def read_only(array: Array) -> Numbers:

@@ -137,6 +137,8 @@ def fault_of_operator(name: str, kinds: list[Any], in_place: bool, by_numpy: boo
     all_truths = all(element(kind) == types.boolean for kind in kinds)
     if name == "matmul":
         return "uses @, which might round differently if compiled; write (a * b).sum() or a loop"
+    if name == "add" and all(map(is_history, kinds)):
+        return "puts + between two histories"
     if name == "invert" and all_truths and not arrays:
         return "applies ~ to a truth value; use `not`"
     if all_truths and name in ARITHMETIC | {"neg", "pos"} and (by_numpy or arrays) and name != "mul":

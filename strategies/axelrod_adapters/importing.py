@@ -49,15 +49,23 @@ def from_axelrod(player: Any) -> Strategy:
         raise StrategyError(f"{player!r:.80} is not an Axelrod player; give one such as axelrod.TitForTat()")
     fresh = copy.deepcopy(player) if "strategy" in vars(player) else player.clone()
     compiled = _compiled(fresh)
+    if "name" in vars(player):
+        fresh.name = player.name
+    elif "name" not in vars(type(player)) and not _is_axelrods(type(player)):
+        fresh.name = type(player).__name__  # else it would pass for its parent
     strategy = (compiled or Agent(lambda: _Guest(fresh), roles=True)).renamed(str(fresh))
     vars(strategy)["compiled"] = compiled is not None
     return strategy
 
 
+def _is_axelrods(kind: type) -> bool:
+    return getattr(axelrod(), kind.__name__, None) is kind
+
+
 def _compiled(player: Any) -> Strategy | None:
-    library, kind = axelrod(), type(player)
+    kind: Any = type(player)
     # A subclass or a transformed class may play differently, whatever it is called.
-    if getattr(library, kind.__name__, None) is not kind or "strategy" in vars(player):
+    if not _is_axelrods(kind) or "strategy" in vars(player):
         return None
     with contextlib.suppress(InputError, StrategyError):
         if twin := _twin(player):

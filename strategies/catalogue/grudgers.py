@@ -13,6 +13,7 @@ from arena.strategies.declaring import (
     Count,
     Family,
     Real,
+    Run,
     Short,
     rule,
     their_last,
@@ -80,7 +81,7 @@ family.add(
 
 
 @variant("general-soft-grudger", AXELROD_LIBRARY)
-def general_soft_grudger(n: Short = 1, d: Short = 4, c: Short = 2) -> Machine:
+def general_soft_grudger(n: Run = 1, d: Run = 4, c: Short = 2) -> Machine:
     """Answers n defections running with d defections and then c cooperations; by default, soft-grudger."""
     return reprisal("D" * d + "C" * c, n)
 

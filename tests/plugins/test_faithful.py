@@ -174,6 +174,13 @@ def test_histories_follow_the_habits_of_lists(compile):
     [
         ("m[t] = [D, D] in view.theirs", "compare a slice"),
         ("m[t] = len(view.theirs + [C])", r"list\(moves\)"),
+        ("m[t] = len(view.theirs + view.mine)", "join or add"),
+        ("m[t] = t and view.theirs[-1] is D", "line 4.*use =="),
+        ("m[t] = t and view.theirs[-1] is not arena.C", "use =="),
+        ("m[t] = t and view.theirs[-1] == 'D'", "moves are numbers"),
+        ("m[t] = 'D' in view.theirs", "moves are numbers"),
+        ("m[t] = view.theirs.count('D')", "moves are numbers"),
+        ("m[t] = view.theirs[-2:] == ['D', 'D']", "moves are numbers"),
         ("return 'C'", r"returned 'C' at turn 0.*0 \(Cooperate\)"),
         ("view.payoffs[0, 0] = 9", "read-only"),
         ("m[t] = view.turns", "no attribute 'turns'"),
@@ -182,6 +189,27 @@ def test_histories_follow_the_habits_of_lists(compile):
 def test_misleading_idioms_are_errors(text, cure):
     with pytest.raises(arena.ArenaError, match=cure):
         arena.Match(function_of(text), "tft").play()
+
+
+def test_another_librarys_moves_may_be_compared_by_identity():
+    function = function_of("return D if Action.D is Action.D else C", "class Action:\n    D = object()")
+    assert arena.Match(arena.strategy(function, compile=False), "tft", turns=1).play().actions[0, 0] == 1
+
+
+def test_a_match_statement_reads_a_history():
+    function = function_of("match view.theirs[-2:]:\n    case [1, 1]: return 1\nreturn 0")
+    result = arena.Match(arena.strategy(function, compile=False), "always-defect", turns=4).play()
+    assert result.actions[:, 0].tolist() == [0, 0, 1, 1]
+
+
+@pytest.mark.parametrize(
+    ("above", "body"),
+    [("C, D = 0, 1", "return D if sum(view.theirs) else C"), ("", "return view.their_defections > 0")],
+)
+def test_homemade_roles_follow_a_game_that_lists_defection_first(above, body):
+    game = arena.Game.symmetric([[1, 5], [0, 3]], actions=["Defect", "Cooperate"])
+    grim = arena.strategy(function_of(body, above), compile=False)
+    assert arena.Match(grim, "cycle(CCD)", game=game, turns=4).play().payoffs[:, 0].tolist() == [3, 3, 0, 5]
 
 
 def test_parameters_of_every_kind_reach_both_forms():

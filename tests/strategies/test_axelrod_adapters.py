@@ -29,6 +29,21 @@ def moves_in_axelrod(axl, a, b, turns=40, **settings):
     return [[move.value for move in pair] for pair in axl.Match((a, b), turns, seed=1, **settings).play()]
 
 
+def test_a_player_keeps_its_own_name_and_not_its_parents(axl):
+    class Mine(axl.TitForTat):
+        pass
+
+    renamed = axl.Grudger()
+    renamed.name = "Stern"
+    assert [from_axelrod(each).name for each in (Mine(), renamed)] == ["Mine", "Stern"]
+
+
+@pytest.mark.parametrize("parameters", [(1, 0, 2), (0, 1, 1)])
+def test_a_grudge_of_no_length_is_played_as_axelrod_plays_it(axl, parameters):
+    player = axl.GeneralSoftGrudger(*parameters)
+    assert moves_in_arena(player, "alternator")[0] == moves_in_axelrod(axl, player, axl.Alternator())
+
+
 def test_a_subclass_runs_interpreted_even_under_its_parents_name(axl):
     class TitForTat(axl.TitForTat):
         def strategy(self, opponent):

@@ -80,6 +80,9 @@ def test_all_but_one_of_the_short_running_strategies_compile(axl):
 def test_every_name_of_axelrods_gives_its_player(axl):
     for kind in axl.all_strategies:
         assert STRATEGIES.find(kind.name) is STRATEGIES.find(kind.__name__) is not None, kind
+    for kind in axl.short_run_time_strategies:
+        if not issubclass(kind, axl.MetaPlayer):
+            assert STRATEGIES.find(str(kind())) is STRATEGIES.find(kind.__name__), kind
     assert strategies.get("Evolved FSM 16").compiled
 
 
