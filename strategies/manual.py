@@ -17,6 +17,7 @@ those payoffs. A source of Axelrod-Python means that the strategy was first publ
 _NOTES = {
     "any-game": "These need no cooperation or punishment, and are not in `all`.",
     "constructor": "These make a strategy from their parameters.",
+    "soccer": "These play only the games of soccer, and are not in `all`.",
     "variant": "By default these move as another entry does in the usual dilemma, so they are not in `all`.",
     BORROWED: "These are read from the Axelrod package, which must be installed; see [Axelrod](axelrod.md).",
 }

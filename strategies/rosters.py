@@ -43,7 +43,7 @@ ROSTERS = {
     "axelrod": "The Axelrod package's short-running strategies, 224 in version 4.14. Needs that package.",
     "axelrod-all": "All of the Axelrod package's strategies; the slow ones are interpreted. Needs that package.",
 }
-_NOT_IN_ALL = ("constructor", "variant", "any-game", BORROWED)
+_NOT_IN_ALL = ("constructor", "variant", "any-game", "soccer", BORROWED)
 
 
 def roster(
@@ -159,7 +159,9 @@ def _members(key: str) -> Iterable[PlayerLike]:
     if key not in roster_names():
         near = difflib.get_close_matches(key, roster_names()) or roster_names()
         raise UnknownNameError(f"no roster is called {key!r}; try {', '.join(near)}")
-    return [entry.name for entry in STRATEGIES.entries() if entry.family == key]
+    return [
+        entry.name for entry in STRATEGIES.entries() if entry.family == key and not entry.needs_parameters
+    ]
 
 
 def built_in() -> list[Entry]:

@@ -30,6 +30,14 @@ class Entry:
         return " ".join((inspect.getdoc(self.factory) or "").split("\n\n")[0].split())
 
     @property
+    def needs_parameters(self) -> bool:
+        try:
+            inspect.signature(self.factory).bind()
+        except TypeError:
+            return True
+        return False
+
+    @property
     def usage(self) -> str:
         """The name with its parameters and their defaults."""
         parameters = [p for p in inspect.signature(self.factory).parameters.values() if p.name != "name"]

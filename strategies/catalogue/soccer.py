@@ -10,7 +10,7 @@ from arena.games.board import STEPS
 from arena.games.stochastic import StochasticGame
 
 
-@register("dribbler", family="soccer")
+@register("dribbler", family="soccer", source="arena")
 def dribbler() -> Strategy:
     """With the ball, runs at the goal and round the defender; without it, gets in front of the carrier."""
     return Tailored(_build)
