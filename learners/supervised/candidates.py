@@ -17,7 +17,7 @@ from arena.games.labels import action_index
 from arena.games.stochastic import StochasticGame
 from arena.solvers.repeated.seating import automata
 
-# Dal Bó and Fréchette's (2011) candidates, with suspicious tit for tat and tit for two tats for their T2.
+# After Dal Bó and Fréchette (2011), who have grim-any for grim, and T2 for the last two.
 USUAL_CANDIDATES = (
     "always-cooperate",
     "always-defect",

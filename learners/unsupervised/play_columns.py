@@ -37,7 +37,7 @@ NAMES = {
     + ["mine", "own"],
     "other": [name for move in _MOVES for who in _OTHERS for name in (who + move, move + who)] + ["theirs"],
     "partner": _numbered("partner", "opponent", "other"),
-    "group": _numbered("pair", "group"),
+    "group": [*_numbered("pair", "group"), "groupidinsubsession"],
     "match": _numbered("match", "supergame", "interaction", "sequence", "game", "episode"),
     "round": [*_numbered("round", "period", "turn", "trial"), "t"],
     "session": _numbered("session"),
@@ -53,10 +53,17 @@ def find_columns(header: Sequence[object], chosen: Mapping[str, str]) -> dict[st
     """The position of each kind of column that is there. `chosen` names some outright."""
     names, found = [plain_name(cell) for cell in header], {}
     taken = {plain_name(name) for name in chosen.values()}
+    # oTree puts a field's owner before it, as in subsession.round_number.
+    fields = [
+        "" if name in taken else plain_name(re.sub(r"^(player|group|subsession)\.", "", str(cell)))
+        for name, cell in zip(names, header, strict=True)
+    ]
     for kind, spellings in NAMES.items():
         wanted = [plain_name(chosen[kind])] if kind in chosen else [s for s in spellings if s not in taken]
         if present := [name for name in wanted if name in names]:
             found[kind] = names.index(present[0])
+        elif present := [name for name in wanted if name in fields]:
+            found[kind] = fields.index(present[0])
     return found
 
 

@@ -155,3 +155,16 @@ def test_the_command(cli, examples, tmp_path):
     assert answer["subjects"][0] == {"subject": "1", "posterior": result.posteriors.loc["1"].to_dict()}
     assert "always-defect" in (tmp_path / "shares.svg").read_text()
     assert "95% interval" in cli("identify", examples / "plays.csv", "--subjects").out
+
+
+def test_an_export_from_otree(tmp_path):
+    (tmp_path / "export.csv").write_text(
+        "participant.id_in_session,participant.code,player.id_in_group,player.cooperate,"
+        "group.id_in_subsession,subsession.round_number,session.code\n"
+        "1,ab,1,0,1,2,s\n2,cd,2,0,1,2,s\n1,ab,1,1,1,1,s\n2,cd,2,0,1,1,s\n"
+    )
+    plays = read_plays(tmp_path / "export.csv").query("subject == 'ab'")
+    assert plays[["round", "move", "other"]].to_numpy().tolist() == [
+        [1, "Cooperate", "Defect"],
+        [2, "Defect", "Defect"],
+    ]
