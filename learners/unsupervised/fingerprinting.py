@@ -13,10 +13,11 @@ from arena.engine.base import Strategy
 from arena.engine.conditions import Conditions
 from arena.engine.lineup import Lineup
 from arena.engine.machine import Machine
-from arena.engine.registry import PlayerLike, get_all
+from arena.engine.registry import PlayerLike, get_all, uniquely_labelled
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
 from arena.games.stochastic import StochasticGame
 from arena.strategies.constructors import role_machine
+from arena.tournaments.entrants import enlist
 
 METHODS = ("probes", "tf-idf")
 MAX_CELLS = 50_000_000
@@ -64,7 +65,7 @@ def fingerprint(
     length: int = 3,
     seed: int = 0,
 ) -> Fingerprints:
-    """Play each of `players`, in the first seat, against each probe.
+    """Play each of `players` (strategies, files or rosters), in the first seat, against each probe.
 
     With "probes", a feature is the share of turns against one probe that had one pair of moves. With
     "tf-idf", a player's matches are a document whose words are runs of up to `length` rounds: a
@@ -74,9 +75,10 @@ def fingerprint(
     'tft'
     """
     one_of(method, "method", METHODS)
-    stage, entrants = as_stochastic_game(game), get_all(players)
+    stage = as_stochastic_game(game)
     if stage.player_count != 2:
         raise GameError(f"fingerprints need a game of 2 players; {stage.name} has {stage.player_count}")
+    entrants = uniquely_labelled([strategy for strategy, _ in enlist(players, stage)])
     testers = get_all(_default_probes(stage) if probes is None else probes)
     if not entrants or not testers:
         raise InputError("give at least one player and one probe")

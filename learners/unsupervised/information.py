@@ -44,7 +44,7 @@ def entropy(sample: Any) -> float:
     """
     if isinstance(sample, Mapping):
         return float(bits(np.array(list(_distribution(sample).values()))))
-    return joint_entropy(sample)
+    return joint_entropy(_not_a_tally(sample))
 
 
 def joint_entropy(*samples: Any) -> float:
@@ -126,9 +126,18 @@ def _table(sample: Any) -> pd.DataFrame:
     return table
 
 
+def _not_a_tally(sample: Any) -> Any:
+    """What `value_counts` gives would pass for a sample of whole numbers."""
+    if isinstance(sample, pd.Series) and sample.name == "count":
+        raise InputError(
+            "a Series called 'count' could be a tally or a sample; give its .to_dict() or its .tolist()"
+        )
+    return sample
+
+
 def _distribution(sample: Any) -> dict[Any, float]:
     if not isinstance(sample, Mapping):
-        rows = _table(sample).itertuples(index=False, name=None)
+        rows = _table(_not_a_tally(sample)).itertuples(index=False, name=None)
         sample = Counter(row[0] if len(row) == 1 else row for row in rows)
     weights = float_array(list(sample.values()), "a chance")
     if (weights < 0).any() or not weights.any():

@@ -90,13 +90,15 @@ def _discriminants(centred: Floats, groups: "pd.Series[Any] | None", axes: int) 
             "lda needs labels, or Clusters, with two groups or more and fewer groups than points"
         )
     # Fingerprints have more features than points, so the scatter within groups is singular unless padded.
-    padding = 0.1 * centred.std() ** 2 * np.eye(centred.shape[1])
+    # Each feature is padded by its own spread, as discriminants do not depend on units.
+    varying = centred[:, np.ptp(centred, axis=0) > 0]
+    padding = 0.1 * np.eye(varying.shape[1])
     model = LinearDiscriminantAnalysis(
         solver="eigen",
         covariance_estimator=_PaddedCovariance(padding),
         n_components=min(axes, groups.nunique() - 1),
     )
-    return model.fit_transform(centred, pd.factorize(groups)[0])
+    return model.fit_transform(varying / varying.std(axis=0), pd.factorize(groups)[0])
 
 
 class _PaddedCovariance:

@@ -101,6 +101,7 @@ def select_features(
             for name, own in zip(names, columns.T, strict=True)
             if mutual_information(own, labels) > tolerance
         ]
+    from sklearn.base import is_classifier
     from sklearn.dummy import DummyClassifier
     from sklearn.feature_selection import SequentialFeatureSelector
     from sklearn.model_selection import KFold, cross_val_score
@@ -114,6 +115,8 @@ def select_features(
         [own if own.dtype.kind in "biuf" else outcome_codes(own) for _, own in table.items()]
     )
     model = ID3(smoothing=2) if estimator is None else estimator
+    if not hasattr(model, "__sklearn_tags__") or isinstance(model, type) or not is_classifier(model):
+        raise InputError(f"estimator is {model!r:.80}; give a scikit-learn classifier, such as SVC()")
     judging = {"scoring": _brier, "cv": KFold(_FOLDS, shuffle=True, random_state=0)}
     kept = np.ones(data.shape[1], dtype=bool)
     if len(kept) > 1:
@@ -129,6 +132,8 @@ def select_features(
         cross_val_score(m, data[:, mask], labels, **judging).mean() - tolerance * mask.sum()
         for m, mask in options
     ]
+    if np.isnan(scores).any():
+        raise InputError(f"{model!r:.80} failed on some folds; give more examples, or another estimator")
     return table.columns[options[int(np.argmax(scores))][1]].tolist()
 
 

@@ -134,3 +134,19 @@ def test_figures_name_the_strategies():
     for result in (learners.cluster(prints, clusters=2), learners.project(prints, "ica"), net):
         assert {text.get_text() for text in arena.plot(result).texts} == set(names)
     pyplot.close("all")
+
+
+def test_discriminants_do_not_depend_on_units():
+    groups = np.arange(40) % 2
+    points = np.random.default_rng(1).normal(size=(40, 3)) * [1, 1, 0] + np.outer(groups, [0, 20, 0])
+    plain, rescaled = (
+        learners.project(points * units, "lda", labels=groups).coordinates["lda 1"]
+        for units in (1, [1e6, 1, 1])
+    )
+    assert abs(np.corrcoef(rescaled, groups)[0, 1]) > 0.95
+    assert rescaled.abs().to_numpy() == pytest.approx(plain.abs().to_numpy())
+
+
+def test_a_roster_has_fingerprints():
+    names = [each.name for each in strategies.roster("classic")]
+    assert learners.fingerprint("classic", repetitions=1).table.index.tolist() == names

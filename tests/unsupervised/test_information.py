@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from scipy import stats
-from sklearn.linear_model import LogisticRegression
+from sklearn.linear_model import LogisticRegression, Ridge
 from sklearn.metrics import mutual_info_score
+from sklearn.neighbors import KNeighborsClassifier
 
 import arena
 from arena import learners
@@ -103,3 +104,21 @@ def test_a_wrapper_takes_any_classifier():
 def test_what_the_classics_react_to(player, strong):
     found = learners.reacts_to(player)
     assert set(found.index[found["relevance"] == "strong"]) == strong
+
+
+def test_a_tally_is_not_taken_for_a_sample():
+    tally = pd.Series(list("CCCD")).value_counts()
+    for call in (learners.entropy, learners.code_length, lambda each: learners.kl_divergence(each, "CD")):
+        with pytest.raises(arena.ArenaError, match="to_dict"):
+            call(tally)
+    assert learners.entropy(tally.to_dict()) == pytest.approx(stats.entropy([3, 1], base=2))
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize(
+    ("estimator", "message"), [(Ridge(), "classifier"), (KNeighborsClassifier(50), "failed on some folds")]
+)
+def test_a_wrapper_that_cannot_score_selects_nothing(estimator, message):
+    points = np.random.default_rng(1).normal(size=(20, 3))
+    with pytest.raises(arena.ArenaError, match=message):
+        learners.select_features(points, points[:, 1] > 0, "forward", estimator=estimator)
