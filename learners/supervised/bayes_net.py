@@ -11,6 +11,7 @@ import pandas as pd
 from arena.core.arguments import distributions, float_array, one_of, whole_number
 from arena.core.arrays import Floats
 from arena.core.errors import InputError
+from arena.engine.streams import settle_seed
 
 MAX_CELLS = 50_000_000
 
@@ -58,12 +59,12 @@ class BayesNet:
         return self
 
     @classmethod
-    def learn(cls, data: pd.DataFrame, edges: Any = (), *, prior: float = 1.0, weights: Any = None) -> Self:
+    def learn(cls, data: Any, edges: Any = (), *, prior: float = 1.0, weights: Any = None) -> Self:
         """The net over the columns of `data` with the given (parent, child) edges, or `DiGraph`.
 
         Each row of each table starts with `prior` examples, spread evenly.
         """
-        graph, net = nx.DiGraph(edges), cls()
+        data, graph, net = pd.DataFrame(data), nx.DiGraph(edges), cls()
         for name in graph:
             one_of(name, "a variable of an edge", list(data))
         graph.add_nodes_from(data)
@@ -89,7 +90,7 @@ class BayesNet:
         wanted = self._known(variables)
         if not wanted:
             raise InputError("the query is empty; name a variable")
-        joint = _product(_eliminate(self._factors(wanted, given or {}), wanted)[0], wanted)
+        joint = _product(_eliminate(self._factors(wanted, _assignment(given)), wanted)[0], wanted)
         self._check_possible(joint, given)
         index = pd.MultiIndex.from_product([self.values(name) for name in wanted], names=wanted)
         chances = joint.ravel() / joint.sum()
@@ -97,6 +98,7 @@ class BayesNet:
 
     def probability(self, event: Mapping[str, Any], given: Mapping[str, Any] | None = None) -> float:
         """The exact chance that the variables of `event` all take those values."""
+        event = _assignment(event)
         chances = self.query(list(event), given).to_numpy()
         place = [self._index(name, value) for name, value in event.items()]
         return float(chances.reshape([len(self.values(name)) for name in event])[tuple(place)])
@@ -105,8 +107,8 @@ class BayesNet:
         self, count: int, given: Mapping[str, Any] | None = None, *, seed: int | None = None
     ) -> pd.DataFrame:
         """Independent draws. With evidence they are still exact, and none is rejected."""
-        count, generator = whole_number(count, "count"), np.random.default_rng(seed)
-        given = given or {}
+        count, generator = whole_number(count, "count"), np.random.default_rng(settle_seed(seed))
+        given = _assignment(given)
         left, products = _eliminate(self._factors((), given), ())
         self._check_possible(_product(left, ()), given)
         # The evidence and its ancestors are drawn against the order of elimination; all else follows forwards.
@@ -130,7 +132,7 @@ class BayesNet:
         return f"<BayesNet {' '.join(f'P({name} | {own})' if own else f'P({name})' for name, own in parents.items())}>"
 
     def _known(self, names: _Names) -> tuple[str, ...]:
-        listed = (names,) if isinstance(names, str) else tuple(names)
+        listed = (names,) if isinstance(names, str) or not isinstance(names, Iterable) else tuple(names)
         if len(set(listed)) != len(listed):
             raise InputError(f"{list(listed)} repeats a variable; name each once")
         return tuple(one_of(name, "a variable", self.graph) for name in listed)
@@ -154,6 +156,16 @@ class BayesNet:
     def _check_possible(joint: Floats, given: object) -> None:
         if not joint.any():
             raise InputError(f"the evidence {given} is impossible in this net")
+
+
+def _assignment(values: object) -> dict[Any, Any]:
+    if values is None:
+        return {}
+    if not isinstance(values, Mapping | pd.Series):
+        raise InputError(
+            f"{values!r:.60} gives no values; give each variable with one, as in {{'rain': True}}"
+        )
+    return dict(values.items())
 
 
 def _eliminate(factors: list[_Factor], wanted: Sequence[str]) -> tuple[list[_Factor], list[_Factor]]:

@@ -9,6 +9,7 @@ from scipy.special import softmax
 
 from arena.core.arguments import whole_number
 from arena.core.arrays import Array, Floats, Ints
+from arena.core.errors import InputError
 from arena.learners.supervised.bayes_net import BayesNet
 from arena.learners.supervised.classifiers import CategoryClassifier, tabulate
 from arena.learners.supervised.evidence import log_evidence
@@ -38,6 +39,10 @@ class BayesNetClassifier(CategoryClassifier):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         columns, labels, weights = self._examples(X, y, sample_weight)
+        if self.target in self._names:
+            raise InputError(
+                f"a feature is called {self.target!r}; give the labels another name with target="
+            )
         edges = self.edges
         if edges is None:
             edges = [(self._names[index], self.target) for index in self._parents(columns, labels, weights)]

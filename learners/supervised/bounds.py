@@ -19,7 +19,11 @@ def haussler_bound(hypotheses: int, error: float = 0.1, failure: float = 0.05) -
     40
     """
     error, failure = _checked(error, failure)
-    return math.ceil((math.log(whole_number(hypotheses, "hypotheses")) - math.log(failure)) / error)
+    # Classes are often larger than any float: there are 2 ** 1024 tables on five rounds.
+    count = (
+        hypotheses if type(hypotheses) is int and hypotheses > 0 else whole_number(hypotheses, "hypotheses")
+    )
+    return math.ceil((math.log(count) - math.log(failure)) / error)
 
 
 def vc_bound(dimension: int, error: float = 0.1, failure: float = 0.05) -> int:

@@ -59,13 +59,20 @@ class EstimatorModel:
     def chances(self, situations: Situations, counts: Floats, seed: int) -> Floats:
         seen = counts.sum(axis=1) > 0
         chances = np.tile(counts.sum(axis=0) / counts.sum(), (situations.count, 1))
-        played = np.flatnonzero(chances[0])
+        played = np.flatnonzero(counts.sum(axis=0) >= self._fewest_examples)
+        seen &= counts[:, played].any(axis=1)
         if len(played) > 1 and seen.sum() > 1:
             features, rows = situations.features(self.encoding, seen)
             with _quietly():
                 fitted = self._chances(features, rows[seen], counts[seen][:, played], seed)
-            chances[:, played] = fitted[rows]
+            chances[:, played] = fitted[rows] * (1 - np.delete(chances[0], played).sum())
         return chances
+
+    @property
+    def _fewest_examples(self) -> int:
+        """Of a move, for it to be fitted. An estimator that cross-validates needs one in each fold."""
+        folds = [own for name, own in self.estimator.get_params().items() if name.split("__")[-1] == "cv"]
+        return max((getattr(own, "n_splits", own if isinstance(own, int) else 5) for own in folds), default=1)
 
     def _chances(self, features: Floats, rows: Array, counts: Floats, seed: int) -> Any:
         if hasattr(self.estimator, "predict_proba"):
@@ -103,6 +110,10 @@ class EstimatorModel:
     def fitted(self, features: Floats, targets: Array, weights: Floats | None, seed: int) -> Any:
         """A fitted copy, seeded wherever it was not, and asking for no more neighbours than exist."""
         model, settings = clone(self.estimator), {}
+        if weights is not None and is_regressor(model) and not has_fit_parameter(model, "sample_weight"):
+            # A regressor's weights are counts. Without them its neighbours would all be other situations.
+            rows = np.repeat(np.arange(len(weights)), weights.astype(int))
+            features, targets = features[rows], targets[rows]
         for name, value in model.get_params().items():
             if name.endswith("random_state") and value is None:
                 settings[name] = seed

@@ -1,13 +1,14 @@
 import itertools
 
 import numpy as np
+import pandas as pd
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
 import arena
 from arena import strategies
-from arena.learners import BayesNet, bayes_rule, infer_strategy
+from arena.learners import BayesNet, BayesNetClassifier, bayes_rule, infer_strategy
 
 
 def sprinkler():
@@ -114,3 +115,16 @@ def test_candidates_are_followed_as_the_engine_plays_them(seat):
         assert (
             infer_strategy(moves[seat], moves[1 - seat], candidates, game=game, seat=seat).map == truth.name
         )
+
+
+def test_a_net_from_an_array_with_a_row_as_evidence():
+    net = BayesNet.learn(np.array([[0, 0], [0, 0], [0, 1], [1, 1]]), [(0, 1)], prior=0)
+    assert net.query(1, pd.Series({0: 0})).tolist() == pytest.approx([2 / 3, 1 / 3])
+    for call in (lambda: net.query(1, [0]), lambda: net.probability(1), lambda: net.sample(1, seed=-1)):
+        with pytest.raises(arena.ArenaError):
+            call()
+
+
+def test_a_feature_is_not_overwritten_by_the_labels():
+    with pytest.raises(arena.ArenaError, match="target="):
+        BayesNetClassifier(edges=[]).fit(pd.DataFrame({"target": [0, 1]}), [1, 0])

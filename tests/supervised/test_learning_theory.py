@@ -89,3 +89,8 @@ def test_a_late_difference_is_found():
 def test_a_random_candidate_is_refused():
     with pytest.raises(arena.ArenaError, match="plays at random"):
         rounds_to_know(["tft", "gtft"])
+
+
+def test_a_class_larger_than_any_float():
+    """(1024 ln 2 + ln 20) / 0.1 = 7127.8."""
+    assert haussler_bound(2**1024) == 7128

@@ -3,10 +3,12 @@ import sys
 
 import numpy as np
 import pytest
+from sklearn.calibration import CalibratedClassifierCV
 from sklearn.cluster import KMeans
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
+from sklearn.neighbors import KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 from sklearn.svm import SVC, SVR
@@ -155,3 +157,13 @@ def test_listing_the_agents_does_not_import_scikit_learn():
     subprocess.run(
         [sys.executable, "-c", f"import sys, {modules}; assert 'sklearn' not in sys.modules"], check=True
     )
+
+
+def test_a_regressor_without_weights_sees_every_turn():
+    assert ending(opponent_modeller(KNeighborsRegressor()), "tft", turns=200) > 2.9
+
+
+def test_an_estimator_that_cross_validates_waits_for_enough_of_each_move():
+    agent = opponent_modeller(CalibratedClassifierCV(RidgeClassifier()), depth=1)
+    assert ending(agent, "tft", turns=200) > 2.9
+    assert ending(agent, "always-cooperate", turns=100, noise=0.03) > 4
