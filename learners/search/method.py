@@ -47,7 +47,7 @@ class Method(ABC):
     population: int = 100
 
     def __post_init__(self) -> None:
-        whole_number(self.population, "population", most=1_000_000)
+        vars(self)["population"] = whole_number(self.population, "population", most=1_000_000)
 
     @abstractmethod
     def begin(self, first: Pool, step: Step) -> Pool:

@@ -118,7 +118,7 @@ def maximise(
     method: Method | str = "genetic",
     *,
     generations: int = 200,
-    target: float = np.inf,
+    target: float | None = None,
     vectorised: bool = True,
     seed: int | None = None,
 ) -> SearchResult:
@@ -131,6 +131,8 @@ def maximise(
     array([1, 1, 1, 1, 1, 1, 1, 1])
     """
     chosen, seed = get_method(method), settle_seed(seed)
+    if not isinstance(space, Space):
+        raise InputError(f"space is {space!r:.60}; give Space.bits(n), Space(sizes) or Box(low, high)")
 
     def score(genes: Ints, _: int) -> Floats:
         candidates = space.decode(genes.copy())
@@ -146,9 +148,10 @@ def maximise(
             raise InputError(f"the objective gave {scores[~np.isfinite(scores)][0]}; give finite scores")
         return scores
 
+    enough = np.inf if target is None else target
     search = Search(score, space, chosen, whole_number(generations, "generations"), seed)
     history = [(last := search.after(None)).row]
-    while len(history) < search.generations and last.best.fitness[0] < target:
+    while len(history) < search.generations and last.best.fitness[0] < enough:
         history.append((last := search.after(last)).row)
     return SearchResult(
         space.decode(last.best.genes)[0], float(last.best.fitness[0]), repr(chosen), seed, np.array(history)

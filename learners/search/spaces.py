@@ -16,6 +16,8 @@ class Space:
     """Gene i takes the values 0 to `sizes[i]` - 1. A subclass says what the genes stand for."""
 
     def __init__(self, sizes: Sequence[int] | Ints) -> None:
+        if np.ndim(sizes) != 1:
+            raise InputError(f"sizes is {sizes!r:.60}; give a list with the number of values of each gene")
         whole_number(len(sizes), "the number of genes", most=MAX_GENES)
         for size in set(sizes):
             whole_number(size, "the number of values of a gene", most=2**31)

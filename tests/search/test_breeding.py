@@ -86,3 +86,8 @@ def test_the_command_breeds_a_machine_that_can_enter(cli, tmp_path):
     assert len(bred["curve"]) == 5
     assert cli("match", tmp_path / "bred.machine", "always-cooperate", "--json").json["scores"] == [5, 0]
     assert "--steps is for a learner" in cli("train", "genetic", "--steps", 5).err
+
+
+def test_a_search_is_known_in_any_spelling(cli):
+    assert "not for annealing" in cli("train", "Simulated Annealing", "--steps", 5).err
+    assert "cross-entropy" in cli("train", "genetc", "--generations", 5).err

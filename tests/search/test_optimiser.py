@@ -90,3 +90,9 @@ def test_the_dependency_tree_is_the_maximum_spanning_tree_of_mutual_information(
 def test_bad_input(objective, method, message):
     with pytest.raises(arena.ArenaError, match=message):
         maximise(objective, Space.bits(5), method)
+
+
+def test_a_number_is_not_a_space():
+    for call in (lambda: maximise(sum, 8), lambda: Space(8)):
+        with pytest.raises(arena.ArenaError, match="give"):
+            call()

@@ -69,11 +69,12 @@ def command(
         repetitions=repetitions,
         workers=workers,
     )
-    breeds = learner in METHODS
+    method = "-".join(learner.casefold().replace("_", " ").split()).removeprefix("simulated-")
+    if breeds := method in METHODS:
+        learner = method
     for option in learning if breeds else searching:
-        raise InputError(
-            f"--{option} is for {'a learner' if breeds else 'a search'}, not for {learner}; leave it out"
-        )
+        owner = "a learner" if breeds else f"a search ({', '.join(METHODS)})"
+        raise InputError(f"--{option} is for {owner}, not for {learner}; leave it out")
     shared = {"game": options.load_game(game, kind), "turns": turns, "noise": noise, "seed": seed, "out": out}
     result = (_breed if breeds else _learn)(learner, against or [], json, **shared, **learning, **searching)
     save_figure(result, plot)
