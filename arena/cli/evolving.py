@@ -56,7 +56,7 @@ def evolve(given: Given) -> None:
     method = one_of(given["method"], "--method", _TAKES)
     _check(given, method)
     given["seed"] = settle_seed(stored_seed(given.get("out"), given.get("seed")))
-    with working("Evolving") as progress:
+    with working("Evolving", given.get("out")) as progress:
         population = None if method == "memory-one" else _population(given, progress)
         if population and "plot" in given and (method == "rest-points" or given.get("figure") == "simplex"):
             from arena.plots.phase_space import PhaseSpace

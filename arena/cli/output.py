@@ -85,11 +85,11 @@ def save_figure(result: object, path: Path | None, **options: Any) -> None:
 
 
 @contextlib.contextmanager
-def working(description: str) -> Iterator[Callable[[float], None]]:
+def working(description: str, out: object = None) -> Iterator[Callable[[float], None]]:
     """Run the work of a command. Yields a function to call with the share done, from 0 to 1.
 
     A bar appears on a terminal once the work proves long. What strategies print meanwhile goes to
-    standard error, so that it cannot spoil JSON.
+    standard error, so that it cannot spoil JSON. `out` is the folder that keeps the work.
     """
     started = time.monotonic()
     bar: Any = None
@@ -107,4 +107,9 @@ def working(description: str) -> Iterator[Callable[[float], None]]:
             if bar is not None:
                 bar.update(bar.task_ids[0], completed=share)
 
-        yield report
+        try:
+            yield report
+        except KeyboardInterrupt:
+            if out is not None:
+                print(f"Stopped. The same command resumes from {printable(str(out))}", file=sys.stderr)
+            raise

@@ -46,13 +46,19 @@ def float_array(values: object, what: str) -> Floats:
     if not plain:
         if any(isinstance(cell, list | tuple | np.ndarray) for cell in cells.flat):
             raise InputError(f"{what} is ragged; give every row the same number of entries")
-        converted = [c if isinstance(c, numbers.Real | np.bool_) else exact(c, what) for c in cells.flat]
+        converted = [c if _fits_float(c) else exact(c, what) for c in cells.flat]
         cells = np.array(converted, dtype=object).reshape(cells.shape)
     array = cells.astype(np.float64, order="C")
     if not np.isfinite(array).all():
         where = np.argwhere(~np.isfinite(array))[0].tolist()
         raise InputError(f"{what}{where or ''} is {array[tuple(where)]}; give a finite number")
     return array
+
+
+def _fits_float(cell: object) -> bool:
+    if type(cell) is int:
+        return cell.bit_length() < 1024
+    return isinstance(cell, numbers.Real | np.bool_)
 
 
 def distributions(values: object, what: str) -> Floats:

@@ -13,7 +13,8 @@ Number = int | float | Fraction | Decimal | str
 MAX_DIGITS = 1000
 _DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+]?)\s*({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
-_MINUS_SIGNS = str.maketrans("−–", "--")
+MINUS_SIGNS = "−–—‐‑‒﹣－"
+_AS_HYPHEN = str.maketrans(dict.fromkeys(MINUS_SIGNS, "-"))
 
 
 def exact(value: object, what: str = "a number") -> Fraction:
@@ -37,7 +38,7 @@ def is_number(text: str) -> bool:
 
 
 def _match(text: str) -> re.Match[str] | None:
-    return _NUMBER.fullmatch(text.strip().translate(_MINUS_SIGNS)) if len(text) <= MAX_DIGITS else None
+    return _NUMBER.fullmatch(text.strip().translate(_AS_HYPHEN)) if len(text) <= MAX_DIGITS else None
 
 
 def _parse(text: str, what: str) -> Fraction:

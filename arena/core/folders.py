@@ -182,7 +182,7 @@ def stored_seed(path: FolderLike | None, seed: int | None) -> int | None:
 
 def write_atomically(file: Path, data: bytes) -> None:
     """Afterwards `file` holds all of `data`, or else what it held before. It needs a single writer."""
-    draft = file.with_name(_UNFINISHED)
+    draft = file.with_name(f".{file.name}{_UNFINISHED}")
     try:
         with draft.open("wb") as stream:
             stream.write(data)
@@ -205,7 +205,7 @@ def as_json(value: Any) -> Any:
 def _check_free(root: Path) -> None:
     if root.exists() and not root.is_dir():
         raise StudyError(f"{root} is a file; give a new or empty folder")
-    names = {file.name for file in root.glob("*")} - {_LOCK, _UNFINISHED, ".DS_Store"}
+    names = {file.name for file in root.glob("*")} - {_LOCK, f".{MANIFEST}{_UNFINISHED}", ".DS_Store"}
     if names and MANIFEST not in names:
         raise StudyError(f"{root} holds {min(names)} and is not a study; give a new or empty folder")
 

@@ -12,13 +12,14 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from arena.core.errors import InputError
+from arena.core.exact import MINUS_SIGNS
 
 MAX_FILE_BYTES = 250_000_000
 MAX_CELLS = 25_000_000
 WORKBOOK = "workbook"
 
 _SAMPLE_CHARACTERS = 100_000
-_STARTS_AS_NUMBER = re.compile(r"[-+−–.(\[ ]*\d")
+_STARTS_AS_NUMBER = re.compile(rf"[-+{MINUS_SIGNS}.(\[ ]*\d")
 
 
 class Row(NamedTuple):
@@ -36,10 +37,10 @@ class Table:
     delimiter: str
 
 
-def read_text(path: Path) -> str:
-    """The text of a UTF-8 file, with or without a byte-order mark."""
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    """The text of a UTF-8 file, with or without a byte-order mark. `limit` is in bytes."""
     try:
-        _check_size(path, path.stat().st_size)
+        _check_size(path, path.stat().st_size, limit)
         return path.read_text(encoding="utf-8-sig")
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror}") from None
@@ -83,9 +84,9 @@ def _split(text: str, delimiter: str, path: Path) -> list[Row]:
         raise InputError(f"{path.name}, line {reader.line_num}: {error}") from None
 
 
-def _check_size(path: Path, size: int) -> None:
-    if size > MAX_FILE_BYTES:
-        raise InputError(f"{path.name} holds {size:,} bytes; the limit is {MAX_FILE_BYTES:,}")
+def _check_size(path: Path, size: int, limit: int = MAX_FILE_BYTES) -> None:
+    if size > limit:
+        raise InputError(f"{path.name} holds {size:,} bytes; the limit is {limit:,}")
 
 
 def _sheet_rows(path: Path, wanted: str | None) -> list[Row]:

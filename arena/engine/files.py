@@ -2,8 +2,10 @@
 
 import contextlib
 import inspect
+import logging
 import runpy
 import sys
+import threading
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -12,13 +14,14 @@ from typing import Any
 from arena.core.errors import StrategyError
 from arena.engine.base import Strategy
 
+PATIENCE_SECONDS = 10.0
 _MODULE_NAME = "arena_strategy_file"
 
 
 def run_file(path: Path) -> dict[str, Any]:
     """The variables that a file defines."""
     try:
-        with _importable(path.resolve().parent):
+        with _importable(path.resolve().parent), _named_if_slow(path):
             variables = runpy.run_path(str(path), run_name=_MODULE_NAME)
     except (Exception, SystemExit) as error:
         lines = [
@@ -75,6 +78,30 @@ def _is_base(kind: type) -> bool:
         act is not None and not act.co_names and not any(isinstance(each, int) for each in act.co_consts)
     )
     return bool("NotImplementedError" in names or names & added or needs or is_blank)
+
+
+@contextlib.contextmanager
+def _named_if_slow(path: Path) -> Iterator[None]:
+    """Say where a file is stuck. It is not stopped, since it may be training a model."""
+    loader = threading.get_ident()
+
+    def report() -> None:
+        stack = traceback.extract_stack(sys._current_frames()[loader])
+        for frame in [frame for frame in stack if frame.filename == str(path)][-1:]:
+            logging.getLogger("arena").warning(
+                "%s is still loading after %g s, at line %s; if it hangs, press Ctrl-C",
+                path,
+                PATIENCE_SECONDS,
+                frame.lineno,
+            )
+
+    timer = threading.Timer(PATIENCE_SECONDS, report)
+    timer.start()
+    try:
+        yield
+    finally:
+        timer.cancel()
+        timer.join()
 
 
 @contextlib.contextmanager

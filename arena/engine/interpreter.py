@@ -22,7 +22,7 @@ _CHOICE, _ENTRANT, _STREAM, _PLAYER = map(
 )
 _OBSERVE_OFFSET = 8 * (PLAYER.names or ()).index("observe_at")
 _NUMBERS: Any = (numbers.Real, np.bool_)
-_GLOBAL_GENERATORS = threading.RLock()
+GENERATORS_LOCK = threading.RLock()
 
 _Calls = Generator[None, int, None]
 
@@ -124,7 +124,7 @@ def borrowed_generators() -> Iterator[None]:
     Meanwhile a generator that is made without a seed takes one from `random`, not from the system.
     """
     seeder: Any = np.random.bit_generator
-    with _GLOBAL_GENERATORS:
+    with GENERATORS_LOCK:
         python_state, numpy_state = random.getstate(), np.random.get_state()
         system_bits, seed = seeder.randbits, random.Random.seed
 

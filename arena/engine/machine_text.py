@@ -26,6 +26,7 @@ import numpy as np
 from arena.core.arguments import float_array, whole_number
 from arena.core.arrays import Array, Floats, frozen
 from arena.core.errors import InputError, StrategyError
+from arena.core.tables import read_text
 from arena.engine.machine import Machine
 
 SUFFIX = ".machine"
@@ -54,11 +55,11 @@ def write_machine(machine: Machine, path: str | os.PathLike[str]) -> None:
 def read_machine(path: str | os.PathLike[str]) -> Machine:
     """The machine in a `.machine` file. Without a name of its own, it takes the file's."""
     try:
-        return _machine(tomllib.loads(Path(path).read_text("utf-8-sig")), Path(path).stem)
-    except OSError as error:
-        raise StrategyError(f"cannot read the machine file {path}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise StrategyError(f"{path} is not UTF-8 text; save it as UTF-8") from None
+        text = read_text(Path(path))
+    except InputError as error:
+        raise StrategyError(str(error)) from None
+    try:
+        return _machine(tomllib.loads(text), Path(path).stem)
     except (ValueError, RecursionError, StrategyError) as error:
         raise StrategyError(f"{path}: {error}") from None
 
@@ -114,6 +115,7 @@ def _machine(document: dict[str, Any], default_name: str) -> Machine:
     roles = str(document["actions"]).upper() == "CD"
     count = 2 if roles else whole_number(document["actions"], 'actions (a count, or "CD")', most=100_000)
     states = document["states"]
+    _check_size("play", (len(states), count))
     numbers = {label: number for number, label in enumerate(states)}
     plays, rules = [], []
     for label, table in states.items():
@@ -135,6 +137,7 @@ def _machine(document: dict[str, Any], default_name: str) -> Machine:
         start[state] += chance
     if len({len(play) for play in plays if play.ndim == 2}) > 1:
         raise InputError("the states give their play for different numbers of game states; give all the same")
+    _check_size("play", (len(plays), max(play.size for play in plays)))
     play = np.stack(np.broadcast_arrays(*plays))
     machine = Machine(
         play,
@@ -164,6 +167,11 @@ def _check_head(document: Mapping[str, Any]) -> None:
         raise InputError('it does not say what it plays; add actions = "CD", or the number of actions')
     if not isinstance(document.get("states"), dict) or not document["states"]:
         raise InputError("it has no states; add a table such as [states.0]")
+
+
+def _check_size(what: str, shape: tuple[int, ...]) -> None:
+    if np.prod(shape, dtype=np.float64) > MAX_ENTRIES:
+        raise InputError(f"its {what} would have shape {shape}; the limit is {MAX_ENTRIES:,} entries")
 
 
 def _index(word: object, roles: bool, what: str) -> int:
@@ -220,8 +228,7 @@ def _transitions(
     named = [[case[axis] for case in cases if axis < len(case)] for axis in range(max(map(len, cases)))]
     sizes = [max([1, *(max(at + 1, 2) for at in seen if at is not None)]) for seen in named]
     shape = (len(rules), *sizes, max(len(branches) for own in rules for _, branches in own))
-    if np.prod(shape, dtype=np.float64) > MAX_ENTRIES:
-        raise InputError(f"its transitions have shape {shape}; the limit is {MAX_ENTRIES:,} entries")
+    _check_size("transitions", shape)
     targets, chances, covered = np.zeros(shape, np.int64), np.zeros(shape), np.zeros(shape[:-1], np.int64)
     for state, own in enumerate(rules):
         for case, branches in own:

@@ -68,6 +68,7 @@ class Match:
     """A match between as many players as the game has, in seat order. See `Conditions` for the settings.
 
     With a tournament's seed and settings, and the same labels, it replays that `repetition` of it.
+    Give `seated=True` if that tournament had a roster for each seat.
 
     >>> Match("tft", "alternator", turns=4).play().actions.tolist()
     [[0, 0], [0, 1], [1, 0], [0, 1]]
@@ -84,6 +85,7 @@ class Match:
         restart: bool = False,
         seed: int | None = None,
         repetition: int = 0,
+        seated: bool = False,
     ) -> None:
         self.game = as_stochastic_game(game)
         self.players = [get(player) for player in players]
@@ -94,6 +96,7 @@ class Match:
         self.conditions = Conditions(turns, continuation, noise, discount, restart)
         self.seed = settle_seed(seed)
         self.repetition = whole_number(repetition, "repetition", least=0, most=2**62)
+        self.seated = seated
 
     def play(self) -> MatchResult:
         names = tuple(player.name for player in self.players)
@@ -102,7 +105,7 @@ class Match:
             self.players, self.game, self.conditions, self.seed, seats=np.eye(len(names), dtype=bool)
         )
         # A tournament seats a symmetric game in the order of the labels; the streams follow the players.
-        order = sorted(seats, key=names.__getitem__) if self.game.is_symmetric else seats
+        order = sorted(seats, key=names.__getitem__) if self.game.is_symmetric and not self.seated else seats
         buffers, tallies = lineup.record(seats, self.repetition, [order.index(seat) for seat in seats])
         length, totals = int(buffers.table["turn"]), tallies.origin[0]
         forms = [lineup.forms[seat, seat] for seat in seats]

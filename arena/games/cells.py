@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 
 from arena.core.arguments import one_of
 from arena.core.errors import GameError, InputError
-from arena.core.exact import exact, is_number
+from arena.core.exact import MINUS_SIGNS, exact, is_number
 from arena.core.tables import WORKBOOK, readings
 from arena.games.grid import Grid, find_grid
 from arena.games.matrix import Game
@@ -21,8 +21,8 @@ _Result = TypeVar("_Result")
 KINDS = ("pairs", "symmetric", "zero-sum")
 _WHICH_KIND = "--kind symmetric or --kind zero-sum (kind= in Python)"
 _SHORT_NUMBER = re.compile(r"-?\d{1,9}(\.\d{1,6})?", re.ASCII)
-_ONE_OR_TWO = re.compile(r"[-+−–]?\d+,\d+")
-_THOUSANDS = re.compile(r"[-+−–]?[1-9]\d{0,2}([.,])\d{3}")
+_ONE_OR_TWO = re.compile(rf"[-+{MINUS_SIGNS}]?\d+,\d+")
+_THOUSANDS = re.compile(rf"[-+{MINUS_SIGNS}]?[1-9]\d{{0,2}}([.,])\d{{3}}")
 
 
 def read_grid(path: Path, sheet: str | None, interpret: Callable[[Grid, str], _Result]) -> _Result:
@@ -120,10 +120,13 @@ def _number(text: str) -> int | float | Fraction:
 def _pair(cell: str) -> tuple[Any, ...]:
     inside = cell[1:-1].strip() if cell[:1] + cell[-1:] in ("()", "[]") else cell
     # The first of these that makes two parts; with any but the last, a comma can be a decimal mark.
-    for separator in (r"[;|]", r",\s", r"(?<=[\d.])\s+(?=[-+−–]?[\d.])", r","):
+    for separator in (r"[;|]", r",\s", rf"(?<=[\d.])\s+(?=[-+{MINUS_SIGNS}]?[\d.])", r","):
         parts = [part.strip() for part in re.split(separator, inside)]
         if len(parts) == 2:
-            if separator == "," and re.match(r"0\d", parts[1]):
-                raise InputError(f"{cell!r} looks like one number; give --kind, or two payoffs, as in 3,0")
+            if re.match(r"0\d", parts[1]):
+                raise InputError(
+                    f"{cell!r} looks like one number; give --kind and no separator for thousands, "
+                    "or two payoffs, as in 3,0"
+                )
             return tuple(map(_number, parts))
     raise InputError(f"the cell {cell!r} does not hold two payoffs; write them as 3,0 or (3, 0) or 3;0")

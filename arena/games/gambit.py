@@ -8,6 +8,7 @@ from typing import NoReturn
 
 from arena.core.errors import GameError, InputError
 from arena.core.exact import exact
+from arena.core.tables import read_text
 from arena.games.tree import MAX_PLAYERS, Distinct
 
 MAX_BYTES = 50_000_000
@@ -27,9 +28,7 @@ class Words:
     def __init__(self, path: Path, form: str, version: str, kind: str | None) -> None:
         if kind is not None:
             raise GameError(f"{path.name} gives every player's payoffs; leave out --kind")
-        if path.stat().st_size > MAX_BYTES:
-            raise GameError(f"{path.name} has {path.stat().st_size:,} bytes; the limit is {MAX_BYTES:,}")
-        self._name, self._text = path.name, path.read_text(encoding="utf-8-sig")
+        self._name, self._text = path.name, read_text(path, MAX_BYTES)
         self._matches, self._place, self.next = _WORD.finditer(self._text), 0, ""
         self.take()
         self.expect(form)

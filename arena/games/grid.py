@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from arena.core.errors import GameError
-from arena.core.exact import is_number
+from arena.core.exact import MINUS_SIGNS, is_number
 from arena.core.tables import Row
 
 # Loose, so that a mistyped payoff is reported as one instead of passing for a label.
 _PAYOFFS = re.compile(
-    r"(?:[-+−–\d\s.,;|/()\[\]]|(?<=[\d.])e(?=[-+\d])|\b(?:nan|inf|infinity)\b|#?n/a)+", re.IGNORECASE
+    rf"(?:[-+{MINUS_SIGNS}\d\s.,;|/()\[\]]|(?<=[\d.])e(?=[-+\d])|\b(?:nan|inf|infinity)\b|#?n/a)+",
+    re.IGNORECASE,
 )
 _SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|mean|(row |column )?(min|max)i(mum|ma)", re.IGNORECASE)
 _NOTE = re.compile(r"#|(source|notes?|remarks?)\b", re.IGNORECASE)
@@ -65,12 +66,24 @@ def find_grid(rows: Sequence[Row], name: str) -> Grid:
             Row(row.place, [f"{a}; {b}" for a, b in zip(row.cells[::2], row.cells[1::2], strict=True)])
             for row in body
         ]
-    for label in (row_labels or [])[-1:] + (column_labels or [])[-1:]:
+    corner = header.cells[:margin] if header is not None else []
+    _check_labels(row_labels or [], column_labels or [], corner, name)
+    return Grid(body, row_labels, column_labels)
+
+
+def _check_labels(rows: list[str], columns: list[str], corner: list[str], name: str) -> None:
+    for label in rows[-1:] + columns[-1:]:
         if _SUMMARY.fullmatch(label):
             raise GameError(
                 f"{name} ends with {label!r}, which looks like no action; delete it, or rename it"
             )
-    return Grid(body, row_labels, column_labels)
+    # Payoffs such as 3* or $3 would pass for labels, and the game would lose a row or a column.
+    for label in corner if rows and columns else rows + columns:
+        if any(map(str.isnumeric, label)) and not any(map(str.isalpha, label)) and not _holds_payoffs(label):
+            raise GameError(
+                f"{name}: {label!r} could be a label or a payoff; write payoffs as plain numbers, "
+                "or label both rows and columns and leave the corner empty"
+            )
 
 
 def _holds_payoffs(cell: str) -> bool:

@@ -1,7 +1,8 @@
 """Two players who race to goals on a grid."""
 
 import itertools
-from collections.abc import Iterator, Sequence
+import math
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -13,7 +14,7 @@ from arena.core.arrays import Array
 from arena.core.errors import GameError
 from arena.core.exact import Number, exact
 from arena.games.board import OFF_BOARD, STEPS, Board, Cell, moved
-from arena.games.reachable import Outcome, from_step
+from arena.games.reachable import MAX_STATES, Outcome, from_step
 from arena.games.stochastic import StochasticGame
 
 Places = tuple[Cell, Cell]
@@ -47,6 +48,10 @@ class GridRules:
         starts = [np.argwhere(self.cells == player).tolist() for player in "AB"]
         if [len(own) for own in starts] != [1, 1]:
             raise GameError("a map for two needs exactly one A and one B")
+        if len(self._floor) ** 2 > MAX_STATES:
+            raise GameError(
+                f"the map has {len(self._floor):,} open cells; the limit for two is {math.isqrt(MAX_STATES):,}"
+            )
         return from_step(
             self._step,
             tuple(tuple(own[0]) for own in starts),
@@ -71,6 +76,8 @@ class GridRules:
 
     @cached_property
     def _barriers(self) -> tuple[Places, ...]:
+        if not isinstance(self.barriers, Iterable):
+            raise GameError(f"barriers is {self.barriers!r}; give a list, as in [[[2, 0], [1, 0]]]")
         steps = [(cell, moved(cell, action)) for cell in self._floor for action in STEPS if action != "stay"]
         by_spelling = {str(np.array(step).tolist()): step for step in steps if step[1] in self._floor}
         spellings = [str(np.array(pair, dtype=object).tolist()) for pair in self.barriers]

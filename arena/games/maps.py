@@ -13,6 +13,9 @@ from arena.games.grid_game import GridRules
 from arena.games.stochastic import StochasticGame
 from arena.games.transitions import Transitions
 
+MAX_CELLS = 10_000_000
+MAX_WORD = 30
+
 _COMPASS = ("north", "south", "east", "west")
 # Ahead, and then to either side, for each of those.
 _DRIFTS = [[0, 2, 3], [1, 2, 3], [2, 0, 1], [3, 0, 1]]
@@ -47,13 +50,18 @@ def from_map(text: str, *, name: str = "grid", **rules: Any) -> StochasticGame:
 
 def _cells(text: str) -> Array:
     lines = [line.split() for line in text.splitlines() if line.strip()]
-    rows = [list(words[0]) for words in lines] if all(len(words) == 1 for words in lines) else lines
+    rows = [words[0] for words in lines] if all(len(words) == 1 for words in lines) else lines
     if not rows:
         raise GameError(f"the map is empty; {_SOLO}")
     for number, row in enumerate(rows, 1):
         if len(row) != len(rows[0]):
             raise GameError(f"row {number} of the map has {len(row)} cells, and row 1 has {len(rows[0])}")
-    return np.array(rows)
+    if len(rows) * len(rows[0]) > MAX_CELLS:
+        raise GameError(f"the map has {len(rows) * len(rows[0]):,} cells; the limit is {MAX_CELLS:,}")
+    # The array gives every cell the room of the longest.
+    if len(longest := max(set().union(*rows), key=len)) > MAX_WORD:
+        raise GameError(f"a cell of the map has {len(longest):,} characters; the limit is {MAX_WORD}")
+    return np.array([list(row) for row in rows])
 
 
 def _refuse_strangers(cells: Array, strange: Array, legend: str) -> None:

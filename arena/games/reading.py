@@ -39,12 +39,7 @@ def read_game(
     options |= {"sheet": sheet} if sheet else {}
     for option in options.keys() - inspect.signature(read).parameters.keys():
         raise GameError(f"{file.name} needs no {option}; leave it out")
-    try:
-        return read(file, **options)
-    except OSError as error:
-        raise GameError(f"cannot read {file}: {error.strerror}") from None
-    except UnicodeDecodeError:
-        raise GameError(f"{file} is not in UTF-8; save it again with that encoding") from None
+    return read(file, **options)
 
 
 def get_game(game: object, **options: Any) -> Any:

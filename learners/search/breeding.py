@@ -103,7 +103,12 @@ def breed(
     spec = {} if out is None else _spec(field, played, space) | settings | {"name": name, "seed": seed}
     with keeping(out, KIND, spec) as folder:
         (state,) = run_all(
-            _Job(Search(score, space, chosen, generations, seed, noisy=True)), 1, 1, folder, progress
+            _Job(Search(score, space, chosen, generations, seed, noisy=True)),
+            1,
+            1,
+            folder,
+            progress,
+            atomic=True,
         )
         finalists = np.concatenate([state["best"], state["genes"]])
         scores = trial.scores(space.decode(finalists), _FINAL_TRIAL * repetitions, label_key((seed, "final")))

@@ -218,8 +218,6 @@ def test_any_game_saved_in_any_way_reads_back(read, game, delimiter, cell, endin
 
 @given(game=games())
 def test_json_round_trip(tmp_path_factory, game):
-    from arena.games.formats.json import write
-
     path = tmp_path_factory.getbasetemp() / "round-trip.json"
-    write(game, path)
+    arena.write_game(game, path)
     assert arena.read_game(path) == game

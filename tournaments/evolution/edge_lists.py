@@ -5,7 +5,7 @@ from typing import Any
 
 from arena.core.errors import InputError
 from arena.core.exact import exact
-from arena.core.tables import read_table
+from arena.core.tables import read_table, split_sheet
 
 _HEADER = ["source", "target", "weight"]
 
@@ -14,7 +14,7 @@ def read_edges(path: Path, *, directed: bool = False) -> Any:
     """The networkx graph in a CSV file or workbook with the columns source, target and, if wanted, weight."""
     import networkx
 
-    table = read_table(path)
+    table = read_table(*split_sheet(str(path)))
     rows = [
         (place, cells[: max(i for i, cell in enumerate(cells) if cell) + 1])
         for place, cells in table.rows
@@ -35,7 +35,7 @@ def read_edges(path: Path, *, directed: bool = False) -> Any:
         if len(cells) != width or not all(cells):
             raise InputError(f"{where} has {sum(map(bool, cells))} cells; give {', '.join(_HEADER[:width])}")
         # A comma in a weight is a decimal comma only where commas do not part the cells.
-        text = "1" if width == 2 else cells[2].replace(",", ".") if table.delimiter == ";" else cells[2]
+        text = "1" if width == 2 else cells[2].replace(",", ".") if table.delimiter in ";\t" else cells[2]
         weight = float(exact(text, f"the weight in {where}"))
         if graph.get_edge_data(*cells[:2], {"weight": weight})["weight"] != weight:
             raise InputError(

@@ -72,13 +72,24 @@ def keeping(out: FolderLike | None, kind: str, spec: Mapping[str, Any]) -> Itera
 
 
 def run_all(
-    job: Job, repetitions: int, workers: int, folder: Folder | None, progress: Progress | None
+    job: Job,
+    repetitions: int,
+    workers: int,
+    folder: Folder | None,
+    progress: Progress | None,
+    *,
+    atomic: bool = False,
 ) -> list[State]:
-    """The last state of each repetition. Neither `workers` nor an interruption changes it."""
+    """The last state of each repetition. Neither `workers` nor an interruption changes it.
+
+    On Ctrl-C or an error, what is finished is saved. A run that is cut in mid-stride falls back to
+    its last save, unless the job is `atomic`: it changes a state only as a stride ends.
+    """
     saved = _read(folder) if folder else {}
     done = {repetition: state for repetition, state in saved.items() if state["step"] == job.steps}
     waiting = deque((each, saved.get(each)) for each in range(repetitions) if each not in done)
     unsaved: dict[int, State] = {}
+    in_hand: dict[int, State] = {}
 
     def work(deadline: float) -> None:
         while True:
@@ -86,7 +97,7 @@ def run_all(
                 repetition, state = waiting.popleft()
             except IndexError:
                 return
-            state = state or job.begin(repetition)
+            state = in_hand[repetition] = state or job.begin(repetition)
             job.advance(repetition, state)
             while state["step"] < job.steps and time.monotonic() < deadline:
                 job.advance(repetition, state)
@@ -94,11 +105,20 @@ def run_all(
                 waiting.appendleft((repetition, state))
             else:
                 done[repetition] = unsaved[repetition] = state
+            del in_hand[repetition]
             if time.monotonic() >= deadline:
                 return
 
+    def rescue(failure: type[BaseException] | None, *_: object) -> None:
+        if folder and failure:
+            whole = {each: state for each, state in waiting if state} | (in_hand if atomic else {})
+            torn = {each: state for each, state in _read(folder).items() if each in in_hand}
+            _write(folder, unsaved, torn | whole)
+
     next_save = time.monotonic() + SAVE_SECONDS
-    with ThreadPoolExecutor(workers) as threads:
+    with contextlib.ExitStack() as stack:
+        stack.push(rescue)  # once the threads have stopped
+        threads = stack.enter_context(ThreadPoolExecutor(workers))
         while waiting:
             hands = min(workers, len(waiting))
             list((threads.map if hands > 1 else map)(work, [time.monotonic() + ROUND_SECONDS] * hands))

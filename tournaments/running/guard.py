@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from arena.core.errors import StrategyError
-from arena.engine.interpreter import _GLOBAL_GENERATORS
+from arena.engine.interpreter import GENERATORS_LOCK
 from arena.engine.lineup import Lineup, error_in_play
 from arena.tournaments.running.guarded import serve
 from arena.tournaments.running.pieces import Job, Played
@@ -52,7 +52,7 @@ class Guard:
         self._brief, self._watch = brief, Watch(self._memory.map(), brief.players)
         self._failure: BaseException | None = None
         # A fork would copy this lock for ever, were another thread to hold it.
-        with _GLOBAL_GENERATORS, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
+        with GENERATORS_LOCK, warnings.catch_warnings(action="ignore", category=DeprecationWarning):
             self._pipe, theirs = context.Pipe()
             self._process = context.Process(target=serve, args=(load, theirs, self._memory), daemon=True)
             # A daemon, such as a Dask worker, may not leave orphans; this process dies with its parent.

@@ -29,7 +29,7 @@ def build_study(settings: Mapping[str, Any]) -> "Tournament | Sweep":
 def _game(entry: Any, kind: Any, cooperation: Any, punishment: Any) -> Any:
     """Text that needs no options stays text, so that a result can name its file and a sweep its parameters."""
     if isinstance(entry, dict):
-        from arena.games.formats.json import _game as from_document
+        from arena.games.formats.json import from_document
 
         try:
             entry = from_document(entry, "game", kind)

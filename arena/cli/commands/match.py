@@ -34,6 +34,9 @@ def command(
     repetition: Annotated[
         int, typer.Option(help="Which repetition of a tournament with this seed to replay.")
     ] = 0,
+    seated: Annotated[
+        bool, typer.Option("--seated", help="That tournament had a roster for each seat.")
+    ] = False,
     kind: options.Kind = None,
     cooperation: options.Cooperation = None,
     punishment: options.Punishment = None,
@@ -54,6 +57,7 @@ def command(
             restart=restart,
             seed=seed,
             repetition=repetition,
+            seated=seated,
         ).play()
     if json:
         facts = ("seed", "names", "scores", "actions", "payoffs", "states", "interpreted")

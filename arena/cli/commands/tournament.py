@@ -98,15 +98,8 @@ def command(
     settings = _settings(players or [], columns, given | {"sweep": dict(map(_axis, sweep or []))})
     if settings["sweep"] and (matrix or plot_matrix):
         raise InputError("a sweep has a payoff matrix at every point; store it with --out to get them")
-    try:
-        with working("Playing") as progress:
-            result = build_study(settings).play(progress)
-    except KeyboardInterrupt:
-        if "out" in settings:
-            print(
-                f"Stopped. The same command resumes from {printable(str(settings['out']))}", file=sys.stderr
-            )
-        raise
+    with working("Playing", settings.get("out")) as progress:
+        result = build_study(settings).play(progress)
     try:
         show_result(result, json=json, matrix=matrix, seconds=time.perf_counter() - started)
     finally:  # `| head` closes the pipe, and must not cost the files

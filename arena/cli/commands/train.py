@@ -93,7 +93,7 @@ def _learn(
     if len(against) > 1:
         raise InputError(f"--against is given {len(against)} times; a learner trains against one opponent")
     opponent = against[0] if against else None
-    with working("Training") as progress:
+    with working("Training", settings["out"]) as progress:
         result = train(learner, game, opponent, measures=measure, progress=progress, **settings)
     if json:
         print_json(training_data(result))
@@ -120,7 +120,7 @@ def _breed(
     if states is not None and depth is not None:
         raise InputError("there are both --states and --depth; breed a machine or a look-up table")
     settings |= _given(genome=states if depth is None else Tables(depth))
-    with working("Breeding") as progress:
+    with working("Breeding", settings["out"]) as progress:
         result = breed(against or "classic", method=method, progress=progress, **settings)
     if json:
         facts = ("summary", "method", "seed", "fitness", "evaluations", "curve")

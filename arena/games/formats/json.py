@@ -20,16 +20,18 @@ _KEYS = ("payoffs", "cells", "A", "B", "kind", *_LABELLING)
 
 
 def read(path: Path, kind: Kind | None = None) -> Game:
-    text = read_text(path)
+    written = read_text(path)
     try:
         # Decimals stay as they were written.
-        document = json.loads(text, parse_float=str, parse_constant=str, object_pairs_hook=_without_repeats)
+        document = json.loads(
+            written, parse_float=str, parse_constant=str, object_pairs_hook=_without_repeats
+        )
     except RecursionError:
         raise GameError(f"{path.name} nests deeper than the limit of {MAX_DEPTH}") from None
     except ValueError as error:
         raise GameError(f"{path.name} is not valid JSON: {error}") from None
     try:
-        return _game(
+        return from_document(
             document if isinstance(document, dict) else {_key_for_bare(document): document}, path.name, kind
         )
     except InputError as error:
@@ -63,7 +65,7 @@ def _key_for_bare(nested: Any) -> str:
     return "cells" if by_cell and len(shape) > 2 else "payoffs"
 
 
-def _game(document: dict[str, Any], name: str, kind: Kind | None) -> Game:
+def from_document(document: dict[str, Any], name: str, kind: Kind | None) -> Game:
     for key in document:
         if key not in _KEYS:
             near = difflib.get_close_matches(key, _KEYS, n=1) or _KEYS
@@ -92,11 +94,9 @@ def _game(document: dict[str, Any], name: str, kind: Kind | None) -> Game:
     return Game(*tables, **labelling)
 
 
-def write(game: Game, path: Path) -> None:
+def text(game: Game) -> str:
     payoffs = np.vectorize(
         lambda value: int(value) if value.denominator == 1 else str(value), otypes=[object]
     )
     document = {key: value for key, value in game.labelling.items() if value is not None}
-    path.write_text(
-        json.dumps(document | {"payoffs": payoffs(game.exact).tolist()}, ensure_ascii=False), "utf-8"
-    )
+    return json.dumps(document | {"payoffs": payoffs(game.exact).tolist()}, ensure_ascii=False)

@@ -3,14 +3,17 @@
 from pathlib import Path
 
 from arena.core.errors import GameError
+from arena.core.tables import read_text
 from arena.games.maps import from_map
 from arena.games.stochastic import StochasticGame
+
+MAX_BYTES = 50_000_000
 
 
 def read(path: Path, kind: str | None = None) -> StochasticGame:
     if kind is not None:
         raise GameError(f"{path.name} is a map, and only a matrix has a kind; leave it out")
     try:
-        return from_map(path.read_text(encoding="utf-8-sig"), name=path.name)
+        return from_map(read_text(path, MAX_BYTES), name=path.name)
     except GameError as error:
         raise GameError(f"{path.name}: {error}") from None

@@ -1,18 +1,24 @@
 """Stochastic games in spec files: a list of moves, or a map and its rules."""
 
+import difflib
 import itertools
+import math
 import tomllib
 from pathlib import Path
 from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from arena.core.errors import GameError, InputError
+from arena.core.errors import GameError
 from arena.core.exact import exact
+from arena.core.tables import read_text
 from arena.games.maps import from_map
 from arena.games.reachable import Outcome, from_step
 from arena.games.stochastic import StochasticGame
+from arena.games.tree import MAX_PLAYERS
 
+MAX_BYTES = 50_000_000
+MAX_CASES = 5_000_000
 _ANY = "*"
 
 
@@ -38,7 +44,7 @@ class _Drawn(_Header):
 
 
 class _Listed(_Header):
-    players: list[str] = Field(default=["Player"], min_length=1)
+    players: list[str] = Field(default=["Player"], min_length=1, max_length=MAX_PLAYERS)
     actions: list[Any] = Field(min_length=1)
     start: Any
     terminal: list[str] = []
@@ -50,18 +56,30 @@ class _Listed(_Header):
 def read(path: Path, kind: str | None = None) -> StochasticGame:
     if kind is not None:
         raise GameError(f"{path.name} is a spec file, and only a matrix has a kind; leave it out")
+    text = read_text(path, MAX_BYTES)
     try:
-        document = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        document = tomllib.loads(text)
         if "map" in document:
             drawn = _Drawn(**document)
             return from_map(drawn.map, **drawn.rules | {"name": drawn.name or path.name})
         return _listed_game(_Listed(**document), path.name)
     except ValidationError as error:
-        problem = error.errors()[0]
-        place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
-        raise GameError(f"{path.name}: {place}: {problem['msg']}") from None
-    except (tomllib.TOMLDecodeError, InputError) as error:
+        raise GameError(f"{path.name}: {_complaint(error)}") from None
+    except RecursionError:
+        raise GameError(f"{path.name} nests too deeply") from None
+    except ValueError as error:  # ours, and the parser's
         raise GameError(f"{path.name}: {error}") from None
+
+
+def _complaint(error: ValidationError) -> str:
+    # A misspelt key comes first, since it also makes the right one missing.
+    problem = min(error.errors(), key=lambda each: each["type"] != "extra_forbidden")
+    place = " ".join(str(part + 1 if isinstance(part, int) else part) for part in problem["loc"])
+    if problem["type"] != "extra_forbidden":
+        return f"{place}: {problem['msg']}"
+    keys = list(_Move.model_fields if problem["loc"][1:] else _Listed.model_fields | _Drawn.model_fields)
+    near = difflib.get_close_matches(str(problem["loc"][-1]), set(keys) - {problem["loc"][-1]}, n=1)
+    return f"{place}: this key is unknown here" + "".join(f"; did you mean {key}?" for key in near)
 
 
 def _listed_game(spec: _Listed, name: str) -> StochasticGame:
@@ -72,8 +90,11 @@ def _listed_game(spec: _Listed, name: str) -> StochasticGame:
         raise GameError(f"actions has {len(actions)} lists and players has {len(spec.players)} names")
     # For each state and joint action, the first move that matches.
     table: dict[tuple[str, tuple[str, ...]], int] = {}
+    matching = [_matching(move, actions, number) for number, move in enumerate(spec.move)]
+    if sum(math.prod(map(len, each)) for each in [actions, *matching]) > MAX_CASES:
+        raise GameError(f"the moves stand for more than the limit of {MAX_CASES:,} joint actions")
     for number, move in enumerate(spec.move):
-        for joint in itertools.product(*_matching(move, actions, number)):
+        for joint in itertools.product(*matching[number]):
             table.setdefault((move.state, joint), number)
     used = set()
 
