@@ -72,7 +72,7 @@ READERS = {
     "machine": (
         read_machine,
         example("forgiving.machine"),
-        'version=1\nactions=2\nstart=[[0,1.0]]\n[states.0]\nplay=[[1,0],[0.5,0.5]]\n"* * 0"=0\n"* * 1"=[[0,0.5],[0,"1/2"]]',
+        'version=1\nactions=2\nstart=[[0,1.0]]\n[states.0]\nplay=[[1,0],[0.5,0.5]]\n"* * 0"=0\n"* * 1"=[[0,"1"]]',
     ),
     "spec": (
         toml.read,
