@@ -26,6 +26,7 @@ import numpy as np
 from arena.core.arguments import float_array, whole_number
 from arena.core.arrays import Array, Floats, frozen
 from arena.core.errors import InputError, StrategyError
+from arena.core.folders import write_atomically
 from arena.core.tables import read_text
 from arena.engine.machine import Machine
 
@@ -45,11 +46,7 @@ def write_machine(machine: Machine, path: str | os.PathLike[str]) -> None:
         raise StrategyError(
             f"{machine!r:.80} is not a Machine; solvers.as_machine(player, game) makes one of it"
         )
-    text = machine_text(machine).encode()
-    try:
-        Path(path).write_bytes(text)
-    except OSError as error:
-        raise InputError(f"cannot save the machine as {path}: {error.strerror}") from None
+    write_atomically(Path(path), machine_text(machine).encode())
 
 
 def read_machine(path: str | os.PathLike[str]) -> Machine:

@@ -9,11 +9,11 @@ import numpy as np
 from arena.core.arguments import whole_number
 from arena.core.arrays import Floats, Ints
 from arena.core.errors import InputError, StrategyError
-from arena.core.folders import Folder, FolderLike, stored_seed, write_atomically
+from arena.core.folders import Folder, FolderLike, stored_seed
 from arena.engine.base import Strategy
 from arena.engine.conditions import Conditions
 from arena.engine.machine import Machine
-from arena.engine.machine_text import machine_text, read_machine
+from arena.engine.machine_text import read_machine, write_machine
 from arena.engine.registry import PlayerLike, fingerprint, uniquely_labelled
 from arena.engine.streams import label_key, settle_seed
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
@@ -41,7 +41,7 @@ class Breeding(SearchResult):
     summary: str
 
     def save(self, folder: Folder) -> None:
-        write_atomically(folder.path / MACHINE_FILE, machine_text(self.best).encode())
+        write_machine(self.best, folder.path / MACHINE_FILE)
         facts = {key: getattr(self, key) for key in ("fitness", "method", "seed", "summary")}
         folder.finish({"curve": self.curve}, **facts)
 
