@@ -30,14 +30,13 @@ class Transitions:
         if isinstance(table, np.ndarray):
             rows, targets = np.nonzero(table.reshape(row_count, -1))
             return cls(np.searchsorted(rows, np.arange(row_count + 1)), targets, table[table != 0])
-        matrix = table.reshape((row_count, table.shape[-1])).tocsr(copy=True)
-        matrix.sum_duplicates()
-        if not matrix.data.all():
+        matrix = table.reshape((row_count, table.shape[-1])).tocsr()
+        if not (matrix.has_canonical_format and matrix.data.min(initial=1) > 0):
+            matrix = matrix.copy()
+            matrix.sum_duplicates()
             matrix.eliminate_zeros()
         return cls(
-            matrix.indptr.astype(np.int64, copy=False),
-            matrix.indices.astype(np.int64, copy=False),
-            matrix.data.astype(np.float64, copy=False),
+            matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data.astype(np.float64)
         )
 
     @property
@@ -57,7 +56,8 @@ class Transitions:
     def checked(self, playable: Bools) -> Self:
         """The rows that are `playable`, [state, a1, ..., an], sum to one, and all others stay in place."""
         played, totals = playable.ravel(), self.totals(self.chances)
-        bad = ~(np.abs(totals - 1) <= SUM_TOLERANCE)
+        errors = totals - 1
+        bad = ~(np.abs(errors, out=errors) <= SUM_TOLERANCE)
         bad[np.searchsorted(self.offsets, np.flatnonzero(self.chances < 0), side="right") - 1] = True
         if (bad & played).any():
             row = int(np.argmax(bad & played))
@@ -67,9 +67,9 @@ class Transitions:
                 f"in state {state} after actions {actions} the chances of the next state are "
                 f"{chances[:8].tolist()} and sum to {totals[row]:.12g}; they must be non-negative and sum to 1"
             )
-        counts, chances = np.diff(self.offsets), self.chances
-        if (np.abs(totals[played] - 1) > 1e-15).any():
-            chances = chances / np.repeat(np.where(played, totals, 1), counts)
+        chances = self.chances
+        if ((errors > 1e-15) & played).any():
+            chances = chances / np.repeat(np.where(played, totals, 1), np.diff(self.offsets))
         parts = [self.offsets, self.targets, chances, self.rewards]
         if not played.all():
             parts = _with_idle_rows(Transitions(*parts), played, playable[0].size)  # type: ignore[arg-type]

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
-from scipy import sparse
 
 from arena.core.arguments import probability
 from arena.core.arrays import Floats
@@ -12,6 +11,7 @@ from arena.core.errors import InputError, StrategyError
 from arena.games.reading import GameLike, as_stochastic_game
 from arena.games.stochastic import StochasticGame
 from arena.solvers.stochastic.mdp import solve_mdp
+from arena.solvers.stochastic.model import mixed_moves
 from arena.solvers.stochastic.policies import automaton_of
 
 
@@ -30,8 +30,7 @@ def evaluate_policies(game: GameLike, policies: Sequence[Any], discount: float) 
         if machine.state_count > 1:
             raise StrategyError(f"the policy in seat {seat} has a memory; exact_payoffs scores such machines")
         joint = (joint[:, :, None] * machine.play[0][:, None]).reshape(found.state_count, -1)
-    places = np.arange(joint.size)
-    weights = sparse.csr_array((joint.ravel(), (places // found.joint_count, places)))
+    weights = mixed_moves(joint, np.arange(joint.size) // found.joint_count)
     chain = weights @ found.transition_matrix
     only_choices = (
         StochasticGame.from_mdp(

@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from arena.core.arguments import one_of
+from arena.core.arguments import one_of, probability
 from arena.core.arrays import Floats, Ints, frozen
 from arena.engine.base import Strategy
 from arena.games.reading import GameLike
@@ -125,7 +125,7 @@ def coco_values(game: GameLike, discount: float, *, tolerance: float = TOLERANCE
     >>> coco_values("coco-prisoner", discount=0.95).payoffs.round(4)
     array([88.3725, 88.3725])
     """
-    found = game_of(game, 2)
+    found, discount = game_of(game, 2), probability(discount, "discount", below_one=True)
     difference = (found.rewards[:1] - found.rewards[1:]) / 2
     contest = iteration.iterate(found, FOE, difference, discount, tolerance / 2, MAX_ITERATIONS)
     team = solve_model(Model.of(found, found.rewards.mean(axis=0)), discount, tolerance=tolerance / 2)

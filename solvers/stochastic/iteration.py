@@ -7,26 +7,33 @@ import numpy as np
 
 from arena.core.arguments import probability, whole_number
 from arena.core.arrays import Floats
-from arena.core.errors import SolverError
+from arena.core.errors import InputError, SolverError
 from arena.games.stochastic import StochasticGame
 from arena.solvers.stochastic.backups import solve_stages, solver_for
 from arena.solvers.stochastic.concepts import FOE
-from arena.solvers.stochastic.mdp import goal_for
-from arena.solvers.stochastic.model import expected
+from arena.solvers.stochastic.mdp import goal_for, solve_model
+from arena.solvers.stochastic.model import Model, expected, mixed_moves
 from arena.solvers.stochastic.sweeps import resolution
 
 LONGEST_CYCLE = 100
+# Zero-sum sweeps that have not converged by then, as with a discount near 1, are helped every few sweeps.
+_PATIENCE, _HELP_EVERY = 300, 4
 
 
 @dataclass(frozen=True)
 class Iterate:
-    """Values [player, state], and the play [state, a1, a2] that one more backup of them chooses."""
+    """Values [player, state], and the play [state, a1, a2] that one more backup of them chooses.
+
+    Attributes:
+        horizon: the most discounted turns that play can be expected to last.
+    """
 
     discount: float
     values: Floats
     joint: Floats
     residual: float
     iterations: int
+    horizon: float
 
 
 class CycleError(SolverError):
@@ -58,9 +65,10 @@ def iterate(
     max_iterations: int,
 ) -> Iterate:
     """Back up every state until nothing changes. For `FOE`, `rewards` holds only the first player's."""
-    discount = probability(discount, "discount", below_one=True)
+    discount = probability(discount, "discount", below_one=concept != FOE)
     limit = whole_number(max_iterations, "max_iterations")
-    goal = goal_for(np.abs(rewards).max(), discount, tolerance)
+    horizon = 1 / (1 - discount) if discount < 1 else _longest_play(game)
+    goal = goal_for(np.abs(rewards[:, game.playable]).max(), 0, tolerance) / horizon
 
     def backup(values: Floats) -> tuple[Floats, Floats]:
         q = np.ascontiguousarray(q_values(game, rewards, values, discount).swapaxes(0, 1))
@@ -77,11 +85,14 @@ def iterate(
         after, joint = backup(values)
         change = after - values
         # A stage solver's own rounding is some tens of times that of one sum.
-        residual, enough = float(np.abs(change).max()), max(goal, 16 * resolution(after))
+        rounding = 16 * resolution(after) + resolution(rewards[:, joint > 0])
+        residual, enough = float(np.abs(change).max()), max(goal, rounding)
         if residual <= enough:
-            return Iterate(discount, values, joint, residual, sweep)
+            return Iterate(discount, values, joint, residual, sweep, horizon)
         if not game.terminal.any() and np.ptp(change, axis=1).max() <= enough / 2:
             after += discount / (1 - discount) * change.mean(axis=1, keepdims=True)
+        elif concept == FOE and sweep >= _PATIENCE and sweep % _HELP_EVERY == 0:
+            after = np.outer([1, -1], _secured(game, rewards[0], joint.sum(axis=2), discount))
         if concept != FOE:
             recent.append(values)
             for period in range(2, len(recent) + 1 if sweep % 50 == 0 else 0):
@@ -98,3 +109,28 @@ def iterate(
         f"value iteration on {game.name} has not converged after {limit:,} sweeps: the residual is "
         f"{residual:.2g}; raise max_iterations or tolerance"
     )
+
+
+def _secured(game: StochasticGame, rewards: Floats, policy: Floats, discount: float) -> Floats:
+    """What the first player's policy is sure of. Sweeps can go on from there (Hoffman and Karp 1966)."""
+    states, rows, columns = rewards.shape
+    replies = np.arange(states * columns).reshape(states, 1, columns)
+    weights = mixed_moves(np.repeat(policy, columns), np.repeat(replies, rows, axis=1))
+    attack = StochasticGame.from_mdp(
+        weights @ game.transition_matrix,
+        -np.einsum("sa,sab->sb", policy, rewards),
+        start=game.start,
+        terminal=game.terminal,
+        legal=game.legal[1],
+    )
+    return -solve_model(Model.of(attack, attack.rewards[0]), discount, tolerance=1e-16).values
+
+
+def _longest_play(game: StochasticGame) -> float:
+    """The expected number of turns if both players drag play out."""
+    try:
+        return float(solve_model(Model.of(game, game.playable.astype(float)), 1).values.max())
+    except SolverError:
+        raise InputError(
+            f"discount is 1, but the players of {game.name} can keep play going for ever; give a discount below 1"
+        ) from None

@@ -105,8 +105,8 @@ def solve_mdp(
     Args:
         discount: 1 is allowed if play can always be ended, or brought to moves that pay nothing.
         method: one of `METHODS`. By default the first, finished by policy iteration if it is slow.
-        tolerance: the largest error in any value, as far as rounding allows. If all rewards are
-            below 1, it is relative to the largest.
+        tolerance: the largest error in any value, as far as rounding allows. If every state's best
+            reward is below 1 in size, it is relative to the largest.
 
     >>> round(solve_mdp("grid-world", discount=1).value, 4)
     0.7053

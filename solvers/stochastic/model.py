@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Self
 
 import numpy as np
 
-from arena.core.arrays import Array, Bools, Floats, frozen
+from arena.core.arrays import Array, Bools, Floats, Ints, frozen
 from arena.core.errors import GameError
 from arena.games.reading import GameLike, as_stochastic_game
 from arena.games.stochastic import StochasticGame
@@ -61,15 +61,20 @@ class Model:
 
     @cached_property
     def extremes(self) -> tuple[float, float]:
-        """The least and the greatest reward of a legal move."""
-        low = self.rewards.min()
-        return float(low if low > -np.inf else self.rewards[self.rewards > low].min()), float(
-            self.rewards.max()
-        )
+        """The least and the greatest of each state's best reward. They bound the optimal value of a turn."""
+        best = _row_maxima(self.rewards)
+        return float(best.min()), float(best.max())
 
     def q_values(self, values: Floats, discount: float) -> Floats:
         """[state, joint action]."""
         return self.rewards + discount * expected(self.game, values).reshape(self.rewards.shape)
+
+
+def mixed_moves(chances: Floats, rows: Ints) -> "csr_array[np.float64]":
+    """[row, move]: weights that merge a game's moves, given each one's chance and the row that it joins."""
+    from scipy.sparse import csr_array
+
+    return csr_array((chances.ravel(), (rows.ravel(), np.arange(chances.size))))
 
 
 def unsigned(moves: Transitions) -> tuple[Array, Array, Floats]:
@@ -80,6 +85,18 @@ def unsigned(moves: Transitions) -> tuple[Array, Array, Floats]:
 def expected(game: StochasticGame, values: Floats) -> Floats:
     """[state, a1, ..., an]: the mean of `values` over the next state."""
     return _expected(*unsigned(game.transitions), np.array(values)).reshape(game.state_count, *game.shape)
+
+
+@kernel
+def _row_maxima(table: Floats) -> Floats:
+    """Numpy's is many times slower on short rows."""
+    maxima = np.empty(len(table))
+    for row in range(len(table)):
+        best = -np.inf
+        for column in range(table.shape[1]):
+            best = max(best, table[row, column])
+        maxima[row] = best
+    return maxima
 
 
 @kernel

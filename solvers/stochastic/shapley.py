@@ -26,6 +26,7 @@ class ZeroSumSolution:
         values: [state], that player's expected discounted sum.
         policies: for each player, chances [state, action]: one secures the values, the other holds it to them.
         residual: the most that one more backup would change a value.
+        error: a bound on the error of any value.
     """
 
     game: StochasticGame
@@ -34,6 +35,7 @@ class ZeroSumSolution:
     values: Floats
     policies: tuple[Floats, Floats]
     residual: float
+    error: float
     iterations: int
     method: str = "Shapley iteration"
 
@@ -41,11 +43,6 @@ class ZeroSumSolution:
     def value(self) -> float:
         """The value at the start."""
         return float(self.game.start @ self.values)
-
-    @property
-    def error(self) -> float:
-        """A bound on the error of any value."""
-        return self.residual / (1 - self.discount)
 
     @cached_property
     def q_values(self) -> Floats:
@@ -67,15 +64,18 @@ class ZeroSumSolution:
 
 def is_zero_sum(game: StochasticGame) -> bool:
     """Whether two players' rewards always cancel, or have one total in a game that never ends."""
-    totals = game.rewards.sum(axis=0)[game.playable]
+    rewards = game.rewards[:, game.playable]
+    totals = rewards.sum(axis=0)
     spread = np.abs(totals).max() if game.terminal.any() else np.ptp(totals)
-    return game.player_count == 2 and bool(spread <= 1e-12 * np.abs(game.rewards).max())
+    return game.player_count == 2 and bool(spread <= 1e-12 * np.abs(rewards).max())
 
 
 def solve_zero_sum(
     game: GameLike, discount: float, *, tolerance: float = TOLERANCE, max_iterations: int = MAX_ITERATIONS
 ) -> ZeroSumSolution:
     """The first player's values, and both players' optimal policies. `tolerance` is as for `solve_mdp`.
+
+    A discount of 1 is allowed if play is sure to end, whatever the players do.
 
     >>> round(solve_zero_sum("greenwald-hall-soccer", discount=0.9).value, 4)
     -26.9103
@@ -109,5 +109,6 @@ def security_values(
         frozen(last.values[seat] + 0.0),
         policies,
         last.residual,
+        last.residual * last.horizon,
         last.iterations,
     )

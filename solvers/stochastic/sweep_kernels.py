@@ -39,12 +39,13 @@ def improve(
     drift: float,
     direction: int,
     skipping: bool,
+    level: bool,
 ) -> tuple[float, float, int]:
     """Back up the best action of each state. Returns the least and greatest change, and how many switched.
 
     With a `direction` of 1 or -1 the sweep is in place, and sums the series of staying put at once.
     If `skipping`, a state's other actions are passed over until the values `drift` enough to cancel
-    the lead of its best one (Hastings 1976).
+    the lead of its best one (Hastings 1976). If the values are `level`, where a move leads does not matter.
     """
     offsets, targets, chances, rewards = model
     spans, arrivals, weights, paid = chain
@@ -61,6 +62,8 @@ def improve(
                 row = first_row + np.uint64(action)
                 entry, last = offsets[row], offsets[row + np.uint64(1)]
                 future = stay = 0.0
+                if level:
+                    future, entry = old, last
                 while entry < last:
                     future += chances[entry] * before[targets[entry]]
                     if direction and targets[entry] == state:
@@ -90,16 +93,16 @@ def improve(
 
 
 @kernel
-def evaluate(chain: Chain, before: Floats, after: Floats, direction: int) -> tuple[float, float]:
-    """Back up the chosen move of each state. Returns the least and greatest change."""
+def evaluate(chain: Chain, values: Floats, direction: int, gain: float) -> tuple[float, float, float]:
+    """Back up the chosen move of each state in place, less `gain`. Returns the least, greatest and mean change."""
     spans, arrivals, weights, paid = chain
-    low, high = np.inf, -np.inf
+    low, high, total = np.inf, -np.inf, 0.0
     for step in range(len(paid)):
         state = np.uint64(len(paid) - 1 - step if direction < 0 else step)
-        value = _follow(spans, arrivals, weights, paid, before, state)
-        low, high = min(low, value - before[state]), max(high, value - before[state])
-        after[state] = value
-    return low, high
+        value = _follow(spans, arrivals, weights, paid, values, state) - gain
+        change, values[state] = value - values[state], value
+        low, high, total = min(low, change), max(high, change), total + change
+    return low, high, total / len(paid)
 
 
 @helper

@@ -10,6 +10,8 @@ _ROUNDING = 8 * np.finfo(float).eps
 # Sweeps that shrink the spread of the changes by less than this are given up for sweeps in place.
 _WELL_MIXED = 0.85
 _REMEMBERED = 5
+# A sweep in place goes about two turns on, so half of its mean change is the error of the gain.
+_FEEDBACK = 0.5
 
 
 def resolution(values: Floats) -> float:
@@ -29,7 +31,7 @@ class Sweeper:
         self.values, self.policy, self.rounds = values.copy(), np.full(len(values), -1), 0
         self._model, self._discount, self._goal, self._limit = model, discount, goal, limit
         self._chain = empty_chain(model.arrays[0], len(values))
-        self._swept, self._spare = values.copy(), np.empty_like(values)
+        self._swept = values.copy()
         self._leads, self._drift, self._switches, self._in_place = np.zeros(len(values)), 0.0, 0, False
 
     def residual(self) -> float:
@@ -74,9 +76,11 @@ class Sweeper:
             # The fewer states switch, the more an accurate evaluation is worth.
             wanted = max((high - low) * min(0.1, self._switches / len(self.values)), self._enough() / 2)
             spreads: list[float] = []
+            # Sweeps in place converge twice as fast, once the gain that all states share is taken out.
+            gain = self._discount * float(self.values.mean() - self._swept.mean())
             while not spreads or spreads[-1] > wanted:
-                low, high = evaluate(self._chain, self.values, self._spare, 0)
-                self.values, self._spare = self._spare, self.values
+                low, high, mean = evaluate(self._chain, self.values, 1, gain)
+                gain += mean * _FEEDBACK
                 spreads.append(high - low)
                 if len(spreads) > 6 and spreads[-1] > spreads[-7] * _WELL_MIXED**6:
                     return False
@@ -88,12 +92,13 @@ class Sweeper:
         for _ in range(1 + self.rounds // 16):
             for change in changes:
                 change[:] = self.values
-                evaluate(self._chain, self.values, self.values, -1)
-                low, high = evaluate(self._chain, self.values, self.values, 1)
+                evaluate(self._chain, self.values, -1, 0.0)
+                low, high, _ = evaluate(self._chain, self.values, 1, 0.0)
                 if max(high, -low) <= goal:
                     return
                 np.subtract(self.values, change, out=change)
-            products = changes @ changes.T
+            with np.errstate(over="ignore", invalid="ignore"):
+                products = changes @ changes.T
             if self._discount < 1 and 0 < products[-1, -1] < np.inf:
                 products /= products[-1, -1]
                 weights = np.linalg.solve(products + 1e-12 * np.diag(np.diag(products)), np.ones(_REMEMBERED))
@@ -122,6 +127,7 @@ class Sweeper:
             direction,
             # Reading all of memory in order is quicker than reading much of it here and there.
             bool(not direction and np.mean(self._leads > self._drift) > 0.85),
+            bool(not direction and not self.rounds and np.ptp(self.values) == 0),
         )
         self.rounds += 1
         return low, high

@@ -169,3 +169,26 @@ def test_planted_rewards_are_recovered_from_softly_optimal_play():
     assert solvers.infer_rewards(game, states, actions, 0.8, features=features).weights == pytest.approx(
         planted, abs=0.06
     )
+
+
+@pytest.mark.parametrize("method", [None, *METHODS])
+def test_a_prohibitive_penalty_does_not_drown_tiny_rewards(method):
+    chances, rewards = random_mdp(0)
+    penalised = np.column_stack([rewards[:, :2] * 1e-12, np.full(5, -1e6)])
+    solved = solvers.solve_mdp(StochasticGame.from_mdp(chances, penalised), 0.9, method=method)
+    best = best_of_all_policies(chances[:, :2], rewards[:, :2], 0.9)
+    assert solved.values * 1e12 == pytest.approx(best, abs=1e-7)
+
+
+@pytest.mark.parametrize("branches", [1, 2, 5])
+def test_the_default_method_agrees_with_policy_iteration_on_sparse_mdps(branches):
+    generator, rows = np.random.default_rng(branches), 300 * 4
+    entries = (
+        generator.dirichlet(np.ones(branches), rows).ravel(),
+        generator.integers(300, size=rows * branches),
+    )
+    chances = sparse.csr_array((*entries, np.arange(rows + 1) * branches), shape=(rows, 300))
+    game = StochasticGame.from_mdp(chances, generator.normal(size=(300, 4)))
+    fast, exact = (solvers.solve_mdp(game, 0.99, method=method) for method in (None, "policy-iteration"))
+    assert fast.method == "modified-policy-iteration"
+    assert fast.values == pytest.approx(exact.values, abs=1e-8)
