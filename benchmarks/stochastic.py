@@ -34,18 +34,22 @@ def random_mdp(states=50_000, actions=10, branches=5):
     return matrix, generator.random((states, actions))
 
 
-def quantecon_run(matrix, rewards, discount):
+def quantecon_problem(matrix, rewards, discount):
     from quantecon.markov import DiscreteDP
 
-    problem = DiscreteDP(
+    return DiscreteDP(
         rewards.ravel(), sparse.csr_matrix(matrix), discount, *np.indices(rewards.shape).reshape(2, -1)
     )
 
-    def solve():
-        return problem.solve("modified_policy_iteration", epsilon=ACCURACY, max_iter=10**5).v
 
-    values = solve()
-    return harness.seconds(solve, warm_up=False), values
+def quantecon_values(problem):
+    return problem.solve("modified_policy_iteration", epsilon=ACCURACY, max_iter=10**5).v
+
+
+def quantecon_run(matrix, rewards, discount):
+    problem = quantecon_problem(matrix, rewards, discount)
+    values = quantecon_values(problem)
+    return harness.seconds(lambda: quantecon_values(problem), warm_up=False), values
 
 
 def mdpsolver_run(matrix, rewards, discount):
@@ -81,6 +85,16 @@ def against_planners(work, matrix, rewards, discount=0.99):
 def planning():
     against_planners("90,000-state slippery grid, discount 0.99", *slippery_grid(300))
     against_planners("random MDP, 50,000 states, 10 actions, discount 0.99", *random_mdp())
+
+
+def building_and_planning():
+    """Arena copies and checks the arrays. QuantEcon takes them as they are."""
+    matrix, rewards = random_mdp()
+    ours = harness.seconds(
+        lambda: solvers.solve_mdp(arena.StochasticGame.from_mdp(matrix, rewards), 0.99, tolerance=ACCURACY)
+    )
+    theirs = harness.seconds(lambda: quantecon_values(quantecon_problem(matrix, rewards, 0.99)))
+    harness.compare("the random MDP, built from arrays and solved", ours, "QuantEcon", theirs, target=2)
 
 
 def minimax_by_linprog(table):
@@ -196,4 +210,6 @@ def memory():
 
 
 if __name__ == "__main__":
-    harness.run(memory, planning, learning_with_linear_programs, solving_soccer, q_learning)
+    harness.run(
+        memory, planning, building_and_planning, learning_with_linear_programs, solving_soccer, q_learning
+    )

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, Self
 
 import numpy as np
 
-from arena.core.arguments import float_array, start_distribution, whole_number
+from arena.core.arguments import SUM_TOLERANCE, float_array, start_distribution, whole_number
 from arena.core.arrays import Bools, Floats, frozen
 from arena.core.errors import GameError
 from arena.games.base import SimultaneousGame
@@ -19,6 +19,9 @@ from arena.games.transitions import Transitions
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+# Chances in single precision sum to one only as well as it can.
+_SINGLE_TOLERANCE = 1e-6
 
 
 class StochasticGame(SimultaneousGame):
@@ -65,7 +68,8 @@ class StochasticGame(SimultaneousGame):
         self.legal = tuple(map(frozen, self._legal(legal)))
         if self.start[self.terminal].any():
             raise GameError("play would start in a terminal state; give start= a state that is not terminal")
-        self.transitions = self._outcomes(table, by_move, by_outcome).checked(self.playable)
+        tolerance = _SINGLE_TOLERANCE if getattr(transitions, "dtype", None) == np.float32 else SUM_TOLERANCE
+        self.transitions = self._outcomes(table, by_move, by_outcome).checked(self.playable, tolerance)
         if self.transitions.rewards is not None:
             paid = self.transitions.totals(self.transitions.rewards * self.transitions.chances)
             by_move = paid.reshape(by_move.shape)

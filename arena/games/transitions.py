@@ -53,11 +53,11 @@ class Transitions:
         sums[..., filled] = np.add.reduceat(values, self.offsets[:-1][filled], axis=-1)
         return sums
 
-    def checked(self, playable: Bools) -> Self:
+    def checked(self, playable: Bools, tolerance: float = SUM_TOLERANCE) -> Self:
         """The rows that are `playable`, [state, a1, ..., an], sum to one, and all others stay in place."""
         played, totals = playable.ravel(), self.totals(self.chances)
         errors = totals - 1
-        bad = ~(np.abs(errors, out=errors) <= SUM_TOLERANCE)
+        bad = ~(np.abs(errors, out=errors) <= tolerance)
         bad[np.searchsorted(self.offsets, np.flatnonzero(self.chances < 0), side="right") - 1] = True
         if (bad & played).any():
             row = int(np.argmax(bad & played))

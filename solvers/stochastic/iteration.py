@@ -11,7 +11,7 @@ from arena.core.errors import InputError, SolverError
 from arena.games.stochastic import StochasticGame
 from arena.solvers.stochastic.backups import solve_stages, solver_for
 from arena.solvers.stochastic.concepts import FOE
-from arena.solvers.stochastic.mdp import goal_for, solve_model
+from arena.solvers.stochastic.mdp import check_summable, goal_for, solve_model
 from arena.solvers.stochastic.model import Model, expected, mixed_moves
 from arena.solvers.stochastic.sweeps import resolution
 
@@ -68,7 +68,9 @@ def iterate(
     discount = probability(discount, "discount", below_one=concept != FOE)
     limit = whole_number(max_iterations, "max_iterations")
     horizon = 1 / (1 - discount) if discount < 1 else _longest_play(game)
-    goal = goal_for(np.abs(rewards[:, game.playable]).max(), 0, tolerance) / horizon
+    largest = float(np.abs(rewards[:, game.playable]).max())
+    check_summable(largest, horizon)
+    goal = goal_for(largest, 0, tolerance) / horizon
 
     def backup(values: Floats) -> tuple[Floats, Floats]:
         q = np.ascontiguousarray(q_values(game, rewards, values, discount).swapaxes(0, 1))
@@ -89,7 +91,7 @@ def iterate(
         residual, enough = float(np.abs(change).max()), max(goal, rounding)
         if residual <= enough:
             return Iterate(discount, values, joint, residual, sweep, horizon)
-        if not game.terminal.any() and np.ptp(change, axis=1).max() <= enough / 2:
+        if discount < 1 and not game.terminal.any() and np.ptp(change, axis=1).max() <= enough / 2:
             after += discount / (1 - discount) * change.mean(axis=1, keepdims=True)
         elif concept == FOE and sweep >= _PATIENCE and sweep % _HELP_EVERY == 0:
             after = np.outer([1, -1], _secured(game, rewards[0], joint.sum(axis=2), discount))
@@ -127,9 +129,13 @@ def _secured(game: StochasticGame, rewards: Floats, policy: Floats, discount: fl
 
 
 def _longest_play(game: StochasticGame) -> float:
-    """The expected number of turns if both players drag play out."""
+    """The expected number of turns if both players drag play out. A state that only repeats, unpaid, is an end."""
+    moves = game.transitions
+    leaving = moves.totals((moves.targets != moves.rows // game.joint_count).astype(float)) > 0
+    eventful = leaving | (game.rewards.any(axis=0) & game.playable).ravel()
+    going_on = eventful.reshape(game.state_count, -1).any(axis=1).repeat(game.joint_count)
     try:
-        return float(solve_model(Model.of(game, game.playable.astype(float)), 1).values.max())
+        return float(solve_model(Model.of(game, going_on.astype(float)), 1).values.max(initial=1))
     except SolverError:
         raise InputError(
             f"discount is 1, but the players of {game.name} can keep play going for ever; give a discount below 1"

@@ -26,6 +26,7 @@ TOLERANCE = 1e-8
 MAX_ITERATIONS = 100_000
 # Sweeps that have not converged by then, as with a discount very near 1, give way to policy iteration.
 _PATIENCE = 500
+_LARGEST_VALUE = 1e300
 FOR_GAMES = "; for two players there are solve_zero_sum, nash_values and others"
 
 
@@ -122,6 +123,14 @@ def goal_for(largest_reward: float, discount: float, tolerance: float) -> float:
     return float(tolerance * min(largest_reward, 1.0) * (1 - discount or 1))
 
 
+def check_summable(largest_reward: float, horizon: float) -> None:
+    if largest_reward * horizon > _LARGEST_VALUE:
+        raise InputError(
+            f"rewards of size {largest_reward:.3g} could add up to more than {_LARGEST_VALUE:g}, "
+            "which floats cannot work with; give them in larger units"
+        )
+
+
 def solve_model(
     model: Model,
     discount: float,
@@ -130,7 +139,9 @@ def solve_model(
     max_iterations: int = MAX_ITERATIONS,
 ) -> MdpSolution:
     discount, limit = probability(discount, "discount"), whole_number(max_iterations, "max_iterations")
-    goal = goal_for(max(map(abs, model.extremes)), discount, tolerance)
+    largest = max(map(abs, model.extremes))
+    check_summable(largest, 1 / (1 - discount or 1))
+    goal = goal_for(largest, discount, tolerance)
     name = one_of(method or METHODS[2 * (discount == 1)], "method", METHODS)
     if name in METHODS[:2]:
         start = _first_values(model, discount, name)

@@ -192,3 +192,20 @@ def test_the_default_method_agrees_with_policy_iteration_on_sparse_mdps(branches
     fast, exact = (solvers.solve_mdp(game, 0.99, method=method) for method in (None, "policy-iteration"))
     assert fast.method == "modified-policy-iteration"
     assert fast.values == pytest.approx(exact.values, abs=1e-8)
+
+
+@pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
+def test_chances_in_single_precision_need_only_sum_to_one_as_well_as_they_can(form):
+    chances, rewards = random_mdp(0)
+    single = form(chances.reshape(15, 5).astype(np.float32))
+    solved = solvers.solve_mdp(StochasticGame.from_mdp(single, rewards), 0.9)
+    assert solved.values == pytest.approx(best_of_all_policies(chances, rewards, 0.9), abs=1e-5)
+    with pytest.raises(arena.ArenaError, match="sum to"):
+        StochasticGame.from_mdp(single * np.float32(0.9999), rewards)
+
+
+def test_values_that_floats_cannot_hold_are_refused():
+    with pytest.raises(arena.ArenaError, match="larger units"):
+        solvers.solve_mdp(StochasticGame.from_mdp([[1]], [[1e306]]), 0.999)
+    with pytest.raises(arena.ArenaError, match="larger units"):
+        solvers.solve_zero_sum(arena.Game.zero_sum([[1e306]]), 0.999)

@@ -40,8 +40,10 @@ def test_the_big_match_of_blackwell_and_ferguson_is_worth_a_half_a_turn(discount
 
 
 @pytest.mark.parametrize("ending", [0.5, 1e-5])
-def test_a_game_that_is_sure_to_end_needs_no_discount(ending):
-    game = zero_sum(np.tile([1 - ending, ending], (2, 2, 2, 1)), [[[3, 0], [0, 1]]] * 2, terminal=[1])
+@pytest.mark.parametrize("terminal", [[1], []])
+def test_a_game_that_is_sure_to_end_needs_no_discount(ending, terminal):
+    chances = [np.tile(row, (2, 2, 1)) for row in ([1 - ending, ending], [0, 1])]
+    game = zero_sum(np.array(chances), [[[3, 0], [0, 1]], np.zeros((2, 2))], terminal=terminal)
     solved = solvers.solve_zero_sum(game, 1)
     assert solved.value == pytest.approx(0.75 / ending, abs=1e-8, rel=1e-10)
 

@@ -10,7 +10,7 @@ import arena
 from arena import learners, solvers
 from arena.reproductions.record import Check, Reproduction
 
-DISCOUNT = 0.9
+DISCOUNT, RUNS = 0.9, 3
 PAPER = {"discount": DISCOUNT, "exploration": 0.2, "initial": 1, "rate": 1, "rate_decay": 0.9999954}
 NAMES = {
     "MR": ("minimax-q", "random"),
@@ -38,64 +38,77 @@ def one_game() -> arena.StochasticGame:
     )
 
 
-def percents_won(policy: Any) -> tuple[float, float]:
-    """A's exact share of games, against random play and against the best response. Discounting stands for draws."""
-    game, policy = one_game(), np.pad(policy[:760], ((0, 1), (0, 0)), mode="edge")
+def best_response(policy: Any, seat: int) -> Any:
+    """The policy in `seat` that does best in one game against the other's."""
+    game = one_game()
     contest = arena.StochasticGame(game.transition_matrix, game.rewards - game.rewards[::-1], terminal=[760])
-    challenger = solvers.solve_mdp(solvers.induced_mdp(contest, policy, seat=1), DISCOUNT).strategy
-    goals = [
-        solvers.evaluate_policies(game, [policy, other], DISCOUNT) @ game.start
-        for other in ("random", challenger)
+    return solvers.solve_mdp(solvers.induced_mdp(contest, policy, seat), DISCOUNT).strategy
+
+
+def outcome(first: Any, second: Any) -> tuple[float, float]:
+    """A's exact percent of games won, and the games finished in 100,000 steps. Discounting stands for draws."""
+    game = one_game()
+    goals = solvers.evaluate_policies(game, [first, second], DISCOUNT) @ game.start
+    clock = arena.StochasticGame(game.transition_matrix, np.stack([game.playable] * 2), terminal=[760])
+    steps = solvers.evaluate_policies(clock, [first, second], DISCOUNT)[0] @ game.start
+    return float(100 * goals[0] / goals.sum()), float(100_000 * goals.sum() / steps)
+
+
+def percents_won(policy: Any) -> tuple[float, float]:
+    """For A's policy in soccer, against random play and against the best response."""
+    policy = np.pad(policy, ((0, 1), (0, 0)), mode="edge")
+    return outcome(policy, "random")[0], outcome(policy, best_response(policy, seat=1))[0]
+
+
+def learned(method: str, trainer: str | None) -> Any:
+    """[run, opponent]: the percents won."""
+    learner, seat = learners.Learner(method, **PAPER), 0 if trainer else None
+    curves = learners.learning_curves(
+        [learner], "soccer", trainer, seat=seat, steps=10**6, repetitions=RUNS, seed=1
+    )
+    return np.array([percents_won(each.learner.policy(0)) for each in curves.runs[learner.name]])
+
+
+def exact_checks(exact: Any, against_challenger: float) -> list[Check]:
+    holding, q = exact.values[exact.game.state("A 1,3 B 2,1 ball A")], exact.q_values
+    mixed = int((q.min(axis=2).max(axis=1) < q.max(axis=1).min(axis=1) - 1e-7).sum())
+    greedy = best_response("random", seat=0)
+    easy, hard = outcome(greedy, "random"), outcome(greedy, best_response(greedy, seat=1))
+    figures = [
+        ("the value to the ball holder at kick-off", 0.2185, holding, 0.0001),
+        ("percent won by the minimax policy against its best response", 50.0, against_challenger, 0.05),
+        ("percent won by the best response to random, against random", 99.5, easy[0], 0.05),
+        ("games finished between them", 12_457, easy[1], 1),
+        ("percent that it wins against its own best response", 0.0, hard[0], 0.05),
+        ("games finished between those", 5425, hard[1], 1),
     ]
-    return float(100 * goals[0][0] / goals[0].sum()), float(100 * goals[1][0] / goals[1].sum())
+    return [
+        Check("states with no pure saddle point", 56, mixed, mixed == 56, "computed"),
+        *(Check.near(*figure, "computed") for figure in figures),
+    ]
 
 
 def run() -> Reproduction:
     exact = solvers.solve_zero_sum("soccer", DISCOUNT)
-    holding = exact.values[exact.game.state("A 1,3 B 2,1 ball A")]
-    mixed = int(
-        (exact.q_values.min(axis=2).max(axis=1) < exact.q_values.max(axis=1).min(axis=1) - 1e-7).sum()
+    won = {"exact": np.array([percents_won(exact.policies[0])])}
+    won |= {name: learned(*training) for name, training in NAMES.items()}
+    easy, hard = ({name: float(runs[:, kind].mean()) for name, runs in won.items()} for kind in (0, 1))
+    checks = exact_checks(exact, hard["exact"])
+    what = "percent won by the minimax policy against random, which varies with how ties are broken"
+    checks.append(Check.near(what, 98.7, easy["exact"], 1, "computed"))
+    for name, paper in AGAINST_RANDOM.items():
+        checks.append(Check.near(f"percent won by {name} against random", paper, easy[name], 1, "recalled"))
+    for name in ("QR", "QQ"):
+        what = f"percent won by {name} against its challenger"
+        checks.append(Check.near(what, AGAINST_CHALLENGER[name], hard[name], 1, "recalled"))
+    best_q = max(won[name][:, 1].max() for name in ("QR", "QQ"))
+    for name in ("MR", "MM"):
+        what = f"against challengers, every run of {name} wins more than any Q-learner"
+        holds = bool(won[name][:, 1].min() > best_q)
+        checks.append(Check(what, AGAINST_CHALLENGER[name], hard[name], holds, "recalled"))
+    spans = " and ".join(
+        f"{name} {won[name][:, 1].min():.0f}% to {won[name][:, 1].max():.0f}%" for name in ("MR", "MM")
     )
-    players = {"exact": exact.policies[0]}
-    for name, (method, trainer) in NAMES.items():
-        learner, seat = learners.Learner(method, **PAPER), 0 if trainer else None
-        players[name] = learners.train(
-            learner, "soccer", trainer, seat=seat, steps=10**6, seed=1
-        ).learner.policy(0)
-    won = {name: percents_won(policy) for name, policy in players.items()}
-    easy, hard = ({name: shares[kind] for name, shares in won.items()} for kind in (0, 1))
-    checks = [
-        Check.near("the value to the ball holder at kick-off", 0.2185, holding, 0.0001, "computed"),
-        Check("states with no pure saddle point", 56, mixed, mixed == 56, "computed"),
-        Check.near(
-            "percent won by the minimax policy against its best response",
-            50.0,
-            hard["exact"],
-            0.1,
-            "computed",
-        ),
-    ]
-    for name in NAMES:
-        checks.append(
-            Check(
-                f"{name} wins over 90% against random",
-                AGAINST_RANDOM[name],
-                easy[name],
-                easy[name] > 90,
-                "recalled",
-            )
-        )
-    for name in NAMES:
-        claim, holds = ("over 20%", hard[name] > 20) if name[0] == "M" else ("under 5%", hard[name] < 5)
-        checks.append(
-            Check(
-                f"{name} wins {claim} against its challenger",
-                AGAINST_CHALLENGER[name],
-                hard[name],
-                holds,
-                "recalled",
-            )
-        )
 
     def draw(ax: Any) -> None:
         for shift, (label, won) in zip(
@@ -104,7 +117,7 @@ def run() -> Reproduction:
             ax.bar_label(
                 ax.bar(np.arange(len(won)) + shift, list(won.values()), 0.4, label=label), fmt="%.1f"
             )
-        ax.set_xticks(range(len(players)), list(players))
+        ax.set_xticks(range(len(easy)), list(easy))
         ax.set(
             ylabel="Percent of games won",
             ylim=(0, 120),
@@ -118,6 +131,9 @@ def run() -> Reproduction:
         draw,
         (
             "Each challenger is the exact best response, where the paper trains a Q-learner, and shares won are exact.",
+            f"Learners' figures are means of {RUNS} runs. Against its challenger minimax-Q does not replicate "
+            f"the paper's 35.0% and 37.5%, only their lead over Q-learning: the runs win {spans}.",
+            f"Many policies are minimax. This one wins {easy['exact']:.1f}% against random, not 98.7%.",
             "The paper's hand-built opponent is left out, since its rules are not given in full.",
         ),
     )
