@@ -10,6 +10,7 @@ _ROUNDING = 8 * np.finfo(float).eps
 # Sweeps that shrink the spread of the changes by less than this are given up for sweeps in place.
 _WELL_MIXED = 0.85
 _REMEMBERED = 5
+_FITS_IN_CACHE = 1_000_000
 # A sweep in place goes about two turns on, so half of its mean change is the error of the gain.
 _FEEDBACK = 0.5
 
@@ -31,7 +32,7 @@ class Sweeper:
         self.values, self.policy, self.rounds = values.copy(), np.full(len(values), -1), 0
         self._model, self._discount, self._goal, self._limit = model, discount, goal, limit
         self._chain = empty_chain(model.arrays[0], len(values))
-        self._swept = values.copy()
+        self._swept, self._cached = values.copy(), len(model.moves.targets) < _FITS_IN_CACHE
         self._leads, self._drift, self._switches, self._in_place = np.zeros(len(values)), 0.0, 0, False
 
     def residual(self) -> float:
@@ -127,7 +128,7 @@ class Sweeper:
             direction,
             # Reading all of memory in order is quicker than reading much of it here and there.
             bool(not direction and np.mean(self._leads > self._drift) > 0.85),
-            bool(not direction and not self.rounds and np.ptp(self.values) == 0),
+            bool(not direction and not self.rounds and self._cached and np.ptp(self.values) == 0),
         )
         self.rounds += 1
         return low, high
