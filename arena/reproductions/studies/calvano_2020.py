@@ -34,11 +34,12 @@ def run() -> Reproduction:
     (runs,) = learners.learning_curves(
         [firm], "calvano", steps=10**7, turns=100_000, until_stable=100_000, repetitions=RUNS, seed=1
     ).runs.values()
-    gains, responses = [], []
+    gains, responses, constant = [], [], []
     for training in runs:
         policies = np.array([training.learner.policy(seat).argmax(axis=1) for seat in (0, 1)])
         cycle = follow(policies, np.array([7, 7]), 1000)[-840:]
         gains.append((MARKET.profit(prices[cycle], prices[cycle[:, ::-1]]).mean() - nash) / (monopoly - nash))
+        constant.append((cycle == cycle[0]).all())
         cut = np.array([profits[:, cycle[1, 1]].argmax(), cycle[1, 1]])
         responses.append(prices[np.vstack([cycle[0], cut, follow(policies, cut, AFTER)])])
     path, gain = np.mean(responses, axis=0), float(np.mean(gains))
@@ -46,6 +47,15 @@ def run() -> Reproduction:
     checks = (
         Check.near("the Nash price", 1.47293, MARKET.nash_price, 0.00001, "computed"),
         Check.near("the monopoly price", 1.92498, MARKET.monopoly_price, 0.00001, "computed"),
+        Check.near("the Nash profit", 0.22293, nash, 0.00001, "computed"),
+        Check.near("the monopoly profit", 0.33749, monopoly, 0.00001, "computed"),
+        Check.near("the lowest price of the grid", 1.4277, prices[0], 0.0001, "computed"),
+        Check.near("the highest", 1.9702, prices[-1], 0.0001, "computed"),
+        # Statistics of the runs are given three standard errors.
+        Check.near("the share that end at constant prices", 0.64, float(np.mean(constant)), 0.32, "computed"),
+        Check.near(
+            "the standard deviation of the profit gain", 0.117, np.std(gains, ddof=1), 0.06, "computed"
+        ),
         Check.near(f"the mean profit gain of {RUNS} runs", 0.844, gain, 0.08, "computed"),
         Check.near("the same, beside the paper's", 0.849, gain, 0.08, "recalled"),
         Check.near(

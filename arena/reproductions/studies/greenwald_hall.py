@@ -64,7 +64,7 @@ def run() -> Reproduction:
     foe, south = exact.q_values[START, SOUTH, STAY], exact.policies[0][START, SOUTH]
     mix = np.mean([each.learner.policy()[START, SOUTH] for each in runs["minimax-q"]])
     safe, naive = exploitabilities(runs["minimax-q"]), exploitabilities(runs["q-learning"])
-    figures = [
+    figures: list[tuple[str, float, Any, float]] = [
         ("A's minimax value at the start", -26.9103, exact.value, 0.0001),
         ("the tracked Q-value, solved", -29.6013, foe, 0.0001),
         ("the chance that A's minimax policy goes south", 0.5, south, 1e-6),
@@ -85,6 +85,8 @@ def run() -> Reproduction:
     )
 
     def draw(ax: Any) -> None:
+        for each in runs["minimax-q"][1:]:
+            ax.plot(each.curve["step"], each.curve["q"], color="grey", alpha=0.3, linewidth=0.8)
         for method, curve in curves.items():
             ax.plot(curve["step"], curve["q"], label=method, linestyle="--" if method == "ce-q" else "-")
         ax.axhline(foe, color="black", linewidth=0.8, linestyle=":", label="exact minimax")
@@ -101,7 +103,8 @@ def run() -> Reproduction:
             f"{wander(on_schedule):.1f} for Foe-Q. So Q-learning is judged by its exploitability.",
             f"A million steps leave single runs of Foe-Q between {min(ends['minimax-q']):.1f} and "
             f"{max(ends['minimax-q']):.1f}.",
-            "The figure shows the Q-value of one run, where the paper plots the size of each update.",
+            "The figure shows the Q-value of first runs, with Foe-Q's others in grey, "
+            "where the paper plots the size of each update.",
             "The paper's wording on collisions is loose; here a carrier who runs into the other player loses the ball.",
             "Rates of the joint-action learners fall with visits, and rewards are not scaled by 1 - discount.",
         ),

@@ -27,8 +27,8 @@ def share_in_equilibrium(method: str, game: str) -> float:
     return settled / RUNS
 
 
-def mixed_start(solved: Any) -> tuple[float, float]:
-    """Game 2's symmetric equilibrium at the start, to which a collision returns: its value and chance of the centre."""
+def mixed_start(solved: Any) -> tuple[float, float, Any]:
+    """Game 2's symmetric equilibrium at the start, where collisions return: value, chance of the centre, Q-values."""
     value, here = 0.0, np.arange(solved.game.state_count) == START
     for _ in range(40):
         onward = solved.game.transition_matrix[:16] @ np.where(here, value, solved.values[0])
@@ -37,12 +37,12 @@ def mixed_start(solved: Any) -> tuple[float, float]:
             each for each in solvers.nash(arena.Game.symmetric(q)).equilibria if 0 < each.strategies[0][0] < 1
         )
         value = float(mixed.payoffs[0])
-    return value, float(mixed.strategies[0][0])
+    return value, float(mixed.strategies[0][0]), q
 
 
 def run() -> Reproduction:
     first, second = (solvers.nash_values(f"hu-wellman-{number}", DISCOUNT) for number in (1, 2))
-    value, centre = mixed_start(second)
+    value, centre, q = mixed_start(second)
     shares = {
         (method, number): share_in_equilibrium(method, f"hu-wellman-{number}")
         for method in ("nash-q", "q-learning")
@@ -61,6 +61,8 @@ def run() -> Reproduction:
         Check.near("game 2: the value of the barrier path", 49.005, second.payoffs.min(), 0.005, "computed"),
         Check.near("game 2: the value of the mixed equilibrium", 49.37, value, 0.005, "computed"),
         Check.near("game 2: its chance of heading for the centre", 0.9702, centre, 0.0001, "computed"),
+        Check.near("game 2: its Q-value of a collision", 47.88, q[0, 0], 0.005, "computed"),
+        Check.near("game 2: its Q-value if both go up", 61.22, q[1, 1], 0.005, "computed"),
         Check(
             "game 1: Nash-Q ends in equilibrium in at least 90% of runs",
             1.0,
