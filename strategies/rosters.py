@@ -116,6 +116,8 @@ def filtered(
         for name in ([exclude] if isinstance(exclude, str) else exclude)
     }
     chosen = [player for player in chosen if player.name not in unwanted]
+    if missing := unwanted - labels:
+        chosen = [player for player in chosen if _entry_name(player) not in missing]
     if game is None and machine is None and deterministic is None and max_states is None:
         return chosen
     played = as_stochastic_game(DEFAULT_GAME if game is None else game)
@@ -132,6 +134,12 @@ def filtered(
     return [
         player for player in chosen if (parts := _in_each_seat(player, played)) and all(map(passes, parts))
     ]
+
+
+def _entry_name(player: Strategy) -> str | None:
+    """The catalogue's name for a player that has Axelrod's printed one, such as "GTFT: 0.33"."""
+    entry = STRATEGIES.find(player.name.partition(":")[0])
+    return entry.name if entry else None
 
 
 def _in_each_seat(player: Strategy, game: StochasticGame) -> list[Part]:

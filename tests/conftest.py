@@ -1,4 +1,5 @@
 import json
+import sys
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -35,7 +36,9 @@ def cli(capsys):
             main([str(word) for word in words])
         return Run(stop.value.code, *capsys.readouterr())
 
-    return run
+    digits = sys.get_int_max_str_digits()  # a command may lift this limit for its process
+    yield run
+    sys.set_int_max_str_digits(digits)
 
 
 @pytest.fixture

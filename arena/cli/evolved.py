@@ -59,7 +59,7 @@ def _path(shares: pd.DataFrame) -> dict[str, Any]:
 
 @singledispatch
 def _account(result: Any) -> Account:
-    raise NotImplementedError
+    raise TypeError(f"{type(result).__name__} is not a result of evolution")
 
 
 @_account.register

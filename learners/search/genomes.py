@@ -8,6 +8,7 @@ from arena.core.arguments import whole_number
 from arena.core.arrays import Ints
 from arena.engine.machine import Machine
 from arena.learners.search.spaces import MAX_GENES, Space
+from arena.solvers.repeated.partition import reachable
 from arena.strategies.constructors import memory_n
 
 _FIRST_STATES = 4
@@ -114,10 +115,4 @@ class Machines(Genome):
 
 
 def _reachable(table: Ints) -> list[int]:
-    order, seen, rows = [0], {0}, table[:, 1:].tolist()
-    for state in order:
-        for target in rows[state]:
-            if target not in seen:
-                seen.add(target)
-                order.append(target)
-    return order
+    return reachable(np.eye(1, len(table))[0], table[:, 1:], np.ones(1))

@@ -50,13 +50,19 @@ class CategoryClassifier(Classifier):
         labels, weights = self._weighted_labels(y, sample_weight)
         columns = [_numbers_or_text(column) for column in X[weights > 0].T]
         self.is_text_ = [column.dtype.kind == "U" for column in columns]
+        self.is_flag_ = [all(isinstance(cell, bool | np.bool_) for cell in column) for column in X.T]
         return columns, labels[weights > 0], weights[weights > 0]
 
     def _columns(self, X: Any) -> list[Array]:
         check_is_fitted(self)
         X = validate_data(self, X, dtype=None, reset=False)
+        # A column of booleans may come back as 0 and 1.
+        columns = [
+            column.astype(bool) if flag and np.isin(column, [0, 1]).all() else column
+            for column, flag in zip(X.T, self.is_flag_, strict=True)
+        ]
         return [
-            column.astype(str if text else float) for column, text in zip(X.T, self.is_text_, strict=True)
+            column.astype(str if text else float) for column, text in zip(columns, self.is_text_, strict=True)
         ]
 
 

@@ -47,3 +47,12 @@ def test_list_finds_aliases_and_rosters_and_keeps_borrowed_names_for_a_search(cl
     assert "EvolvedFSM16" not in cli("list", "--json").out
     assert "EvolvedFSM16" in cli("list", "evolved", "--json").out
     assert cli("list", "no such thing").code == 2
+
+
+def test_a_player_under_axelrods_printed_name_is_excluded_by_any_of_its_names():
+    players = [
+        strategies.get("tft").renamed("Tit For Tat"),
+        strategies.get("gtft").renamed("GTFT: 0.33"),
+        "grim",
+    ]
+    assert [player.name for player in strategies.filtered(players, exclude=["tft", "gtft"])] == ["grim"]
