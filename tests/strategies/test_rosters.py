@@ -1,7 +1,7 @@
 import pytest
 
 import arena
-from arena.strategies import filtered, roster, roster_names
+from arena.strategies import filtered, get, roster, roster_names
 
 
 def names(players):
@@ -51,8 +51,8 @@ def test_list_finds_aliases_and_rosters_and_keeps_borrowed_names_for_a_search(cl
 
 def test_a_player_under_axelrods_printed_name_is_excluded_by_any_of_its_names():
     players = [
-        strategies.get("tft").renamed("Tit For Tat"),
-        strategies.get("gtft").renamed("GTFT: 0.33"),
+        get("tft").renamed("Tit For Tat"),
+        get("gtft").renamed("GTFT: 0.33"),
         "grim",
     ]
-    assert [player.name for player in strategies.filtered(players, exclude=["tft", "gtft"])] == ["grim"]
+    assert [player.name for player in filtered(players, exclude=["tft", "gtft"])] == ["grim"]
