@@ -24,7 +24,7 @@ MODULES = [
     ".".join(["arena"] * (folder != "arena") + list(file.relative_to(ROOT).with_suffix("").parts))
     for folder in ("arena", "solvers", "strategies", "tournaments", "learners")
     for file in sorted((ROOT / folder).rglob("*.py"))
-    if ">>> " in file.read_text("utf-8")
+    if re.search(r"^ *>>> ", file.read_text("utf-8"), re.MULTILINE)
 ]
 
 
