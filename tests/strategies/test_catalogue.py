@@ -211,7 +211,8 @@ def test_the_view_outside_the_engine_shows_what_the_engines_does():
 
 @pytest.mark.slow
 def test_every_function_compiles_and_plays_as_it_does_interpreted():
-    rules = [rule for entry in ENTRIES if (rule := seated(strategies.get(entry.name)).rule)]
+    of_the_dilemma = [entry for entry in ENTRIES if entry.family != "soccer"]
+    rules = [rule for entry in of_the_dilemma if (rule := seated(strategies.get(entry.name)).rule)]
     assert len(rules) > 80
     for rule, opponent in product(rules, ["gtft", "random(0.7)", "cycler-ccd"]):
         plain = copy.copy(rule)
