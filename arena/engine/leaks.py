@@ -174,6 +174,8 @@ def _names_read(code: CodeType) -> frozenset[str]:
     for step, following in itertools.pairwise(steps):
         if "LOAD" in step.opname and step.opname not in ("LOAD_CONST", "LOAD_CLOSURE"):
             loaded = list(step.argval) if isinstance(step.argval, tuple) else [step.argval]
+            if "LOAD_FAST" in step.opname:  # since Python 3.13 this also hands a cell to an inner function
+                loaded = [None if name in code.co_freevars else name for name in loaded]
             is_log = following.opname in ("LOAD_METHOD", "LOAD_ATTR") and following.argval in _LOGGING
-            names.update(loaded[:-1] if is_log else loaded)
+            names.update(filter(None, loaded[:-1] if is_log else loaded))
     return frozenset(names)
