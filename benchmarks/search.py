@@ -9,7 +9,7 @@ import mlrose_ky as mlrose
 
 from arena import learners
 
-SEEDS = range(1, 6)
+SEEDS = range(1, 11)
 
 
 def peer_run(algorithm, length, seed):
@@ -54,7 +54,9 @@ def time_to_reach(method, length, target, seed):
 
 def four_peaks():
     for method, algorithm in (("genetic", mlrose.genetic_alg), ("mimic", mlrose.mimic)):
-        time_to_reach(method, 10, 12, 0)
+        # Both are timed warm: this loads our kernels, and whatever mlrose imports late.
+        learners.maximise(lambda bits: bits.sum(axis=1), learners.Space.bits(10), method, generations=3)
+        peer_run(algorithm, 10, 0)
         for length in (40, 100):
             runs = [peer_run(algorithm, length, seed) for seed in SEEDS]
             ours = sum(

@@ -18,6 +18,7 @@ from arena.engine.registry import PlayerLike, fingerprint, uniquely_labelled
 from arena.engine.streams import label_key, settle_seed
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
 from arena.games.stochastic import StochasticGame
+from arena.learners.search.distributions import Mimic
 from arena.learners.search.genetic_algorithm import Genetic
 from arena.learners.search.genomes import Genome, Machines
 from arena.learners.search.method import Method, Pool
@@ -31,6 +32,11 @@ from arena.tournaments.storage.games import game_digest
 KIND = "breeding"
 MACHINE_FILE = "bred.machine"
 _FINAL_TRIAL = 20
+# Two machines number their states differently, so a crossover of them is rarely any good.
+_FOR_SMALL_POPULATIONS: dict[object, Method] = {
+    "genetic": Genetic(survivors=0.25, crossover=0, mutation=0.3),
+    "mimic": Mimic(elite=0.1),
+}
 
 
 @dataclass(frozen=True)
@@ -124,8 +130,7 @@ def breed(
 def _method(method: Method | str, population: int | None) -> Method:
     chosen = get_method(method)
     if method in METHODS:
-        # Two machines number their states differently, so a crossover of them is rarely any good.
-        chosen = Genetic(survivors=0.25, crossover=0, mutation=0.3) if method == "genetic" else chosen
+        chosen = _FOR_SMALL_POPULATIONS.get(method, chosen)
         population = 40 if population is None else population
     return chosen if population is None else dataclasses.replace(chosen, population=population)
 

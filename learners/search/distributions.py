@@ -55,8 +55,12 @@ class CrossEntropy(_Estimating):
 class Mimic(_Estimating):
     """Draws from the dependency tree of the elite (De Bonet, Isbell and Viola 1997; Chow and Liu 1968).
 
-    The tree joins the genes with the most mutual information, in place of the paper's chain.
+    The tree joins the genes with the most mutual information, in place of the paper's chain. A
+    large population keeps the elite varied; a small one is soon caught by the nearest peak.
     """
+
+    population: int = 1000
+    elite: float = 0.03
 
     def begin(self, first: Pool, step: Step) -> Pool:
         return first.best(self._share(self.elite))
