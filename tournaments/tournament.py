@@ -93,7 +93,7 @@ class Tournament:
         self.exact, self.long_run = bool(exact or long_run), bool(long_run)
         self.repetitions = whole_number(repetitions, "repetitions", most=10**12)
         self.seed = settle_seed(stored_seed(out, seed))
-        self.workers = available_cores() if workers is None else whole_number(workers, "workers", most=1024)
+        self.workers = settle_workers(workers)
         self.scheduler, self.out, self.shortcuts = scheduler, out, shortcuts
         self.timeout = settle_timeout(timeout)
         given = {"seats": seats, "against": against, "graph": graph, "groups": groups}
@@ -169,6 +169,10 @@ class Tournament:
 
     def __repr__(self) -> str:
         return f"<Tournament of {len(self.schedule.names):,} in {self.game.name}: call play() for the result>"
+
+
+def settle_workers(workers: int | None) -> int:
+    return available_cores() if workers is None else whole_number(workers, "workers", most=1024)
 
 
 def available_cores() -> int:

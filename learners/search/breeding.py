@@ -25,9 +25,10 @@ from arena.learners.search.method import Method, Pool
 from arena.learners.search.optimiser import METHODS, Generation, Search, SearchResult, get_method
 from arena.learners.search.trials import Trial
 from arena.tournaments.entrants import enlist
-from arena.tournaments.evolution.runs import State, keeping, run_all, settle_workers
+from arena.tournaments.evolution.runs import State, keeping, run_all
 from arena.tournaments.runner import Progress
 from arena.tournaments.storage.games import game_digest
+from arena.tournaments.tournament import settle_workers
 
 KIND = "breeding"
 MACHINE_FILE = "bred.machine"

@@ -24,11 +24,11 @@ from arena.tournaments.evolution.runs import (
     run_all,
     run_key,
     sample_steps,
-    settle_workers,
 )
 from arena.tournaments.evolution.selection import Selection
 from arena.tournaments.evolution.trajectories import shown
 from arena.tournaments.runner import Progress
+from arena.tournaments.tournament import settle_workers
 
 OUTCOMES = ("cc", "cd", "dc", "dd")
 LEAST_THRESHOLD = 0.0005

@@ -17,14 +17,14 @@ from arena.tournaments.evolution.payoffs import PayoffTable, best_estimate
 from arena.tournaments.evolution.ratings import AlphaRank, NashAverage, alpha_rank, nash_average
 from arena.tournaments.evolution.replicator import Flow
 from arena.tournaments.evolution.resting import RestPoints, rest_points
-from arena.tournaments.evolution.runs import MAX_STEPS, check_room, sample_steps, settle_workers
+from arena.tournaments.evolution.runs import MAX_STEPS, check_room, sample_steps
 from arena.tournaments.evolution.selection import Selection, non_negative
 from arena.tournaments.evolution.stability import StableStrategies, stable_strategies
 from arena.tournaments.evolution.starts import start_shares
 from arena.tournaments.evolution.trajectories import Trajectory
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.runner import Progress
-from arena.tournaments.tournament import DEFAULT_TIMEOUT, Tournament, settle_timeout
+from arena.tournaments.tournament import DEFAULT_TIMEOUT, Tournament, settle_timeout, settle_workers
 
 if TYPE_CHECKING:
     from arena.solvers.matrix import Equilibria

@@ -9,13 +9,11 @@ from typing import Any, Protocol
 
 import numpy as np
 
-from arena.core.arguments import whole_number
 from arena.core.arrays import Array, Ints
 from arena.core.errors import InputError
 from arena.core.folders import Folder, FolderLike, claim
 from arena.engine.streams import label_key
 from arena.tournaments.runner import Progress
-from arena.tournaments.tournament import available_cores
 
 State = dict[str, Array]
 
@@ -40,10 +38,6 @@ class Job(Protocol):
 
 def run_key(seed: int, repetition: int) -> int:
     return label_key(("evolution", seed, repetition))
-
-
-def settle_workers(workers: int | None) -> int:
-    return available_cores() if workers is None else whole_number(workers, "workers", most=1024)
 
 
 def check_room(numbers: int) -> None:
