@@ -143,7 +143,7 @@ def lemke_howson():
             lambda g=game: game_theory.lemke_howson(g, max_iter=40_000, full_output=True)
         )
         if facts.converged:
-            same, found = once(lambda p=payoffs: solvers.lemke_howson(arena.Game(*p), 0))
+            same, found = once(lambda p=payoffs: solvers.lemke_howson(arena.Game(*p), label=0))
             assert np.allclose(np.array(found.strategies, dtype=float), mixes)
             default = once(lambda p=payoffs: solvers.lemke_howson(arena.Game(*p)))[0]
             capped = once(lambda g=game: game_theory.lemke_howson(g, capping=16, max_iter=40_000))[0]

@@ -39,7 +39,7 @@ def solve(
     loaded: Any, seconds: float | None, exact: bool | None, most: int | None, progress: Progress
 ) -> Findings:
     """`most` limits the length of the printed lists."""
-    Clock(1 if seconds is None else seconds)  # refuses a bad budget before any work
+    Clock(seconds)  # refuses a bad budget before any work
     findings = Findings()
     if isinstance(loaded, GameTree) and not _solve_tree(
         findings, loaded, exact, most, insist=seconds is not None

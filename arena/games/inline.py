@@ -9,7 +9,7 @@ from arena.games.grid import find_grid
 from arena.games.matrix import Game
 
 
-def parse_game(text: str, kind: Kind | None = None) -> Game:
+def parse_game(text: str, *, kind: Kind | None = None) -> Game:
     """Rows end at semicolons or line ends, cells at spaces, and a comma joins two payoffs.
 
     >>> parse_game("3,3 0,5; 5,0 1,1").is_symmetric

@@ -22,12 +22,12 @@ _ROUNDING = Fraction(1, 10**6)
 
 @dataclass(frozen=True)
 class Decision:
-    """`player`, a name or an index from 0, picks one of `moves`, each of which leads to a subtree.
+    """The player in `seat`, an index from 0 or a name, picks one of `moves`, each of which leads to a subtree.
 
     A player cannot tell apart their decisions that have the same `information`.
     """
 
-    player: int | str
+    seat: int | str
     moves: Mapping[str, Any]
     information: Hashable | None = None
 
@@ -52,7 +52,7 @@ class Node:
 
 @dataclass(frozen=True)
 class InformationSet:
-    player: int
+    seat: int
     name: str
     moves: tuple[str, ...]
     nodes: tuple[int, ...]
@@ -107,7 +107,7 @@ class GameTree:
     @cached_property
     def perfect_recall(self) -> bool:
         """Whether no player forgets what they knew or did."""
-        return all(len({self.last_moves[n][p.player] for n in p.nodes}) == 1 for p in self.information_sets)
+        return all(len({self.last_moves[n][p.seat] for n in p.nodes}) == 1 for p in self.information_sets)
 
     @cached_property
     def last_moves(self) -> list[tuple[tuple[int, int] | None, ...]]:
@@ -117,7 +117,7 @@ class GameTree:
             for move, child in enumerate(children):
                 latest[child] = before
                 if node.information_set is not None:
-                    seat = self.information_sets[node.information_set].player
+                    seat = self.information_sets[node.information_set].seat
                     latest[child] = (*before[:seat], (node.information_set, move), *before[seat + 1 :])
         return latest
 
@@ -140,7 +140,7 @@ class GameTree:
         return (
             isinstance(other, GameTree)
             and self.nodes == other.nodes
-            and [p.player for p in self.information_sets] == [p.player for p in other.information_sets]
+            and [p.seat for p in self.information_sets] == [p.seat for p in other.information_sets]
         )
 
     def __hash__(self) -> int:
@@ -183,7 +183,7 @@ class GameTree:
                 p[1] for p in following
             ]
         key = object() if subtree.information is None else subtree.information
-        seat = action_index(subtree.player, self.players, "the player")
+        seat = action_index(subtree.seat, self.players, "the player")
         number, members = self._sets.setdefault((seat, key), (len(self._sets), []))
         if members and set(moves) != set(first := self.nodes[members[0]].moves):
             raise GameError(

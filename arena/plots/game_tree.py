@@ -27,7 +27,7 @@ def draw(tree: GameTree, ax: Axes, behaviour: Sequence[Sequence[Any]] | None = N
     depths, heights = _layout(tree)
     for index, node in enumerate(tree.nodes):
         x, y, place = depths[index], heights[index], node.information_set
-        colour = GREY if place is None else _colour(tree.information_sets[place].player)
+        colour = GREY if place is None else _colour(tree.information_sets[place].seat)
         played = behaviour[place] if behaviour is not None and place is not None else None
         for move, child in enumerate(tree.children[index]):
             chance = node.chances[move] if node.chances else played[move] if played else None
@@ -47,7 +47,7 @@ def draw(tree: GameTree, ax: Axes, behaviour: Sequence[Sequence[Any]] | None = N
         style: dict[str, Any] = {
             "arrowstyle": "-",
             "linestyle": "--",
-            "color": _colour(hidden.player),
+            "color": _colour(hidden.seat),
             "alpha": 0.7,
         }
         for pair in itertools.pairwise(hidden.nodes):

@@ -53,7 +53,7 @@ class AdaptivePlay:
         )
 
 
-def fictitious_play(game: Any, turns: int = 10_000) -> AdaptivePlay:
+def fictitious_play(game: Any, *, turns: int = 10_000) -> AdaptivePlay:
     """Everyone best-responds to the others' joint play so far (Brown 1951). Ties go to the first action.
 
     Frequencies approach a Nash equilibrium in zero-sum games, but need not in others: see `.regret`.
@@ -65,7 +65,7 @@ def fictitious_play(game: Any, turns: int = 10_000) -> AdaptivePlay:
 
 
 def regret_matching(
-    game: Any, turns: int = 1_000_000, *, coarse: bool = False, seed: int | None = None
+    game: Any, *, turns: int = 1_000_000, coarse: bool = False, seed: int | None = None
 ) -> AdaptivePlay:
     """Players switch in proportion to their regret for not having done so before (Hart and Mas-Colell 2000).
 

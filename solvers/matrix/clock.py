@@ -16,14 +16,10 @@ class OutOfBudgetError(SolverError):
 
 
 class Clock:
-    def __init__(self, seconds: float = math.inf, progress: Progress | None = None) -> None:
-        if (
-            seconds != math.inf
-            and not (type(seconds) is int and seconds > 0)
-            and exact(seconds, "seconds") <= 0
-        ):
+    def __init__(self, seconds: float | None = None, progress: Progress | None = None) -> None:
+        self.seconds = math.inf if seconds is None else float(exact(seconds, "seconds"))
+        if self.seconds <= 0:
             raise InputError(f"seconds is {seconds}; give a positive number")
-        self.seconds = float(seconds)
         self._progress = progress
         self._started = time.monotonic()
 

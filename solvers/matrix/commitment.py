@@ -33,7 +33,7 @@ class Stackelberg:
         )
 
 
-def stackelberg(game: Any, leader: int | str = 0, *, pure: bool = False) -> Stackelberg:
+def stackelberg(game: Any, *, leader: int | str = 0, pure: bool = False) -> Stackelberg:
     """The strong Stackelberg equilibrium, in which an indifferent follower does what the leader prefers.
 
     The leader may commit to a mix unless `pure`. That takes a linear program for each answer that

@@ -31,7 +31,7 @@ class _Paths(Protocol):
         """The basic rows and columns at the end of the path that drops `label`; None past `cap` pivots."""
 
 
-def lemke_howson(game: Any, label: int | None = None, *, seconds: float = math.inf) -> Equilibrium:
+def lemke_howson(game: Any, *, label: int | None = None, seconds: float | None = None) -> Equilibrium:
     """One exact equilibrium: the end of the path that drops `label`, with ties broken lexicographically.
 
     Paths differ hugely in length, so without a label many are tried for a few pivots each (Codenotti,

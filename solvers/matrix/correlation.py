@@ -71,16 +71,16 @@ class CorrelatedPolygon:
 
 def correlated(
     game: Any,
-    objective: str = "utilitarian",
     *,
-    player: int | str | None = None,
+    objective: str = "utilitarian",
+    seat: int | str | None = None,
     coarse: bool = False,
     exact: bool | None = None,
 ) -> Correlated:
     """The correlated equilibrium that is best for an objective, with any number of players.
 
     The objective is "utilitarian" (the highest total), "egalitarian" (the highest least payoff, and
-    then the highest total), or "best" or "worst" for `player`; without a player those go by the total.
+    then the highest total), or "best" or "worst" for `seat`; without a seat those go by the total.
     In a `coarse` equilibrium players decide whether to obey before they hear the advice.
     The answer is in Fractions up to about 20x20, unless `exact` says otherwise.
 
@@ -89,9 +89,9 @@ def correlated(
     """
     game = matrix_game(game)
     one_of(objective, "objective", OBJECTIVES)
-    if player is not None and objective not in ("best", "worst"):
-        raise InputError(f"a player goes with the objective best or worst, not {objective}")
-    seat = None if player is None else action_index(player, game.players, "player")
+    if seat is not None and objective not in ("best", "worst"):
+        raise InputError(f"a seat goes with the objective best or worst, not {objective}")
+    seat = None if seat is None else action_index(seat, game.players, "seat")
     program = _Program(game, coarse, exact)
     sign = -1 if objective == "worst" else 1
     weights = [sign * (seat in (None, other)) for other in range(game.player_count)]

@@ -24,10 +24,10 @@ from arena.solvers.rational import whole_array
 
 @dataclass(frozen=True)
 class Elimination:
-    """In `round`, the player's `action` was dominated by the mix `by`, among the actions then left."""
+    """In `round`, the `action` of the player in `seat` was dominated by the mix `by`, among the actions then left."""
 
     round: int
-    player: int
+    seat: int
     action: int
     by: Mix
 
@@ -63,7 +63,7 @@ class Dominance:
             return f"No action is {how} dominated{'' if self.mixed else ' by another action'}."
         lines = [f"Removing {how} dominated actions:"]
         for step in self.steps[:most]:
-            name, labels = self.game.players[step.player], self.game.actions[step.player]
+            name, labels = self.game.players[step.seat], self.game.actions[step.seat]
             lines.append(
                 f"  Round {step.round}: for {name}, {labels[step.action]} is beaten by {spell_mix(step.by, labels)}."
             )
@@ -105,7 +105,7 @@ def dominance(game: Any, *, weak: bool = False, mixed: bool = True) -> Dominance
         if not found:
             return Dominance(game, tuple(steps), tuple(map(tuple, kept)), weak, mixed)
         for step in found:
-            kept[step.player].remove(step.action)
+            kept[step.seat].remove(step.action)
         steps += found
 
 

@@ -73,10 +73,10 @@ class Mixing:
         return table
 
 
-def quantal_response(game: Any, rationality: float = 1) -> QuantalResponse:
+def quantal_response(game: Any, *, rationality: float = 1) -> QuantalResponse:
     """The logit equilibrium that is first reached as rationality grows from 0, where play is uniform.
 
-    >>> round(quantal_response("prisoners-dilemma(reward=3, temptation=4)", 1).strategies[0][1], 6)
+    >>> round(quantal_response("prisoners-dilemma(reward=3, temptation=4)").strategies[0][1], 6)
     0.731059
     """
     game = matrix_game(game)

@@ -40,7 +40,7 @@ class Hierarchy:
         )
 
 
-def level_k(game: Any, k: int = 3, *, anchor: Sequence[Any] | None = None) -> Hierarchy:
+def level_k(game: Any, *, k: int = 3, anchor: Sequence[Any] | None = None) -> Hierarchy:
     """Each level best-responds to the one below, and the prediction is level `k`.
 
     Level 0 plays uniformly, or else the profile `anchor`. Ties are split evenly.
@@ -56,7 +56,7 @@ def level_k(game: Any, k: int = 3, *, anchor: Sequence[Any] | None = None) -> Hi
 
 
 def cognitive_hierarchy(
-    game: Any, mean: Number = 1.5, *, k: int | None = None, anchor: Sequence[Any] | None = None
+    game: Any, *, mean: Number = 1.5, k: int | None = None, anchor: Sequence[Any] | None = None
 ) -> Hierarchy:
     """Levels are Poisson with this `mean`, and each best-responds to all below it (Camerer, Ho and Chong 2004).
 

@@ -61,14 +61,14 @@ def regret(game: Any, profile: Sequence[Any]) -> Regret:
     return Regret(game, tuple(payoffs), tuple(gains), tuple(map(best_of, earnings)))
 
 
-def best_replies(game: Any, *others: Any, player: int | str = 0) -> tuple[int, ...]:
-    """The actions of `player` that are best against the strategies of the others, given in their order.
+def best_replies(game: Any, *others: Any, seat: int | str = 0) -> tuple[int, ...]:
+    """The actions in `seat` that are best against the strategies of the others, given in their order.
 
-    >>> best_replies("rock-paper-scissors", "Rock"), best_replies("matching-pennies", [0.5, 0.5], player=1)
+    >>> best_replies("rock-paper-scissors", "Rock"), best_replies("matching-pennies", [0.5, 0.5], seat=1)
     ((1,), (0, 1))
     """
     game = matrix_game(game)
-    seat = action_index(player, game.players, "player")
+    seat = action_index(seat, game.players, "seat")
     if len(others) != game.player_count - 1:
         raise InputError(
             f"{len(others)} strategies were given; give one for each of the {game.player_count - 1} others"

@@ -26,7 +26,7 @@ def backward_induction(game: Any) -> TreeSolution:
     for index, node in reversed(list(enumerate(tree.nodes))):
         options = [values[child] for child in tree.children[index]]
         if node.information_set is not None:
-            best = best_of([option[tree.information_sets[node.information_set].player] for option in options])
+            best = best_of([option[tree.information_sets[node.information_set].seat] for option in options])
             values[index], behaviour[node.information_set] = options[best[0]], pure_mix(best[0], len(options))
             tied |= len(best) > 1
         elif options:

@@ -63,9 +63,9 @@ def count_plans(tree: GameTree) -> list[int]:
     """The number of plans of each player, or without perfect recall a bound on it."""
     following: dict[tuple[int, Any], int] = defaultdict(lambda: 1)
     for index, place in reversed(list(enumerate(tree.information_sets))):
-        before = tree.last_moves[place.nodes[0]][place.player] if tree.perfect_recall else None
-        following[place.player, before] *= sum(
-            following[place.player, (index, m)] for m in range(len(place.moves))
+        before = tree.last_moves[place.nodes[0]][place.seat] if tree.perfect_recall else None
+        following[place.seat, before] *= sum(
+            following[place.seat, (index, m)] for m in range(len(place.moves))
         )
     return [following[player, None] for player in range(tree.player_count)]
 
@@ -80,7 +80,7 @@ def _plans(tree: GameTree, player: int) -> Iterator[tuple[list[tuple[int, int]],
             place, children = tree.nodes[index].information_set, tree.children[index]
             if not children:
                 reached.append(index)
-            elif place is None or tree.information_sets[place].player != player:
+            elif place is None or tree.information_sets[place].seat != player:
                 frontier += children
             else:
                 if place not in plan:

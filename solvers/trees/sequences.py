@@ -30,7 +30,7 @@ class _Sequences:
         self.numbers: dict[tuple[int, int] | None, int] = {None: 0}
         self.places: list[tuple[int, int, range]] = []
         for index, place in enumerate(tree.information_sets):
-            if place.player == player:
+            if place.seat == player:
                 after = range(len(self.numbers), len(self.numbers) + len(place.moves))
                 self.numbers.update({(index, move): number for move, number in enumerate(after)})
                 self.places.append((index, self.numbers[tree.last_moves[place.nodes[0]][player]], after))

@@ -34,7 +34,7 @@ class TreeSolution:
         """[player][information set's name][move]: its chance."""
         strategies: tuple[dict[str, dict[str, Any]], ...] = tuple({} for _ in self.tree.players)
         for place, mix in zip(self.tree.information_sets, self.behaviour, strict=True):
-            strategies[place.player][place.name] = dict(zip(place.moves, mix, strict=True))
+            strategies[place.seat][place.name] = dict(zip(place.moves, mix, strict=True))
         return strategies
 
     def describe(self, most: int | None = 40) -> str:
@@ -45,13 +45,12 @@ class TreeSolution:
                 for pair in zip(self.tree.information_sets, self.behaviour, strict=True)
                 if len(pair[1]) > 1
             ),
-            key=lambda pair: pair[0].player,
+            key=lambda pair: pair[0].seat,
         )
         error = "" if self.exact else f" (in floating point, within {self.gap:.1g})"
         lines = [f"By {self.method}, the payoffs are {spell_all(self.payoffs)}{error}. {self.remark}"]
         lines += [
-            f"  {self.tree.players[p.player]}, {p.name}: {spell_mix(mix, p.moves)}"
-            for p, mix in choices[:most]
+            f"  {self.tree.players[p.seat]}, {p.name}: {spell_mix(mix, p.moves)}" for p, mix in choices[:most]
         ]
         if len(lines) <= len(choices):
             lines.append(f"  ... and {len(choices) - len(lines) + 1:,} more.")

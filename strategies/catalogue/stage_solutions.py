@@ -59,7 +59,7 @@ def bully() -> Strategy:
     """Always plays the action that pays best if the opponent gives in and replies as well as they can."""
     from arena.solvers.matrix.commitment import stackelberg
 
-    return _always(lambda game, seat: stackelberg(game, seat, pure=True).strategies[seat])
+    return _always(lambda game, seat: stackelberg(game, leader=seat, pure=True).strategies[seat])
 
 
 @family("best-reply", "Cournot 1838")

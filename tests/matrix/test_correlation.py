@@ -11,18 +11,20 @@ from arena.solvers.polygon import contains
 
 
 def test_chicken_as_in_the_lectures():
-    best, worst = solvers.correlated("chicken"), solvers.correlated("chicken", "worst")
+    best, worst = solvers.correlated("chicken"), solvers.correlated("chicken", objective="worst")
     assert best.distribution.ravel().tolist() == [F(1, 2), F(1, 4), F(1, 4), 0]
     assert worst.distribution.ravel().tolist() == [0, F(2, 5), F(2, 5), F(1, 5)]
     assert (best.payoffs, worst.payoffs) == ((F(21, 4),) * 2, (F(18, 5),) * 2)
-    assert solvers.correlated("chicken", "best", player="Column").payoffs == (2, 7)
-    assert solvers.correlated("chicken", "worst", player=0).payoffs == (2, 7)
+    assert solvers.correlated("chicken", objective="best", seat="Column").payoffs == (2, 7)
+    assert solvers.correlated("chicken", objective="worst", seat=0).payoffs == (2, 7)
     assert contains(solvers.correlated_polygon("chicken").vertices, (5, 5))
 
 
 @pytest.mark.parametrize("exact", [True, False])
 def test_the_egalitarian_takes_turns(exact):
-    assert solvers.correlated("bos", "egalitarian", exact=exact).payoffs == pytest.approx((1.5, 1.5))
+    assert solvers.correlated("bos", objective="egalitarian", exact=exact).payoffs == pytest.approx(
+        (1.5, 1.5)
+    )
 
 
 def test_coarse_equilibria_can_pay_more():
@@ -41,7 +43,7 @@ def test_known_best_totals(case):
 def test_nobody_gains_by_disobeying(kind, shape):
     game = hard_game(kind, shape, 1)
     for objective in ("utilitarian", "egalitarian", "worst"):
-        found = solvers.correlated(game, objective)
+        found = solvers.correlated(game, objective=objective)
         assert found.distribution.sum() == 1 and found.distribution.min() >= 0
         for player, table in enumerate(game.exact):
             chances, own = np.moveaxis(found.distribution, player, 0), np.moveaxis(table, player, 0)
@@ -70,8 +72,8 @@ def test_floats_agree_with_fractions(kind):
     ("options", "words"),
     [
         ({"objective": "fair"}, "egalitarian"),
-        ({"player": 0}, "best or worst"),
-        ({"objective": "best", "player": 2}, "Row"),
+        ({"seat": 0}, "best or worst"),
+        ({"objective": "best", "seat": 2}, "Row"),
     ],
 )
 def test_bad_options(options, words):

@@ -125,7 +125,7 @@ def test_a_long_thin_game():
     game = hard_game("percentages", (3, 90), 3)
     found, swapped = solvers.nash(game), solvers.nash(arena.Game(game.exact[1].T, game.exact[0].T))
     assert found.complete and profiles(found) == {pair[::-1] for pair in profiles(swapped)}
-    assert all(solvers.lemke_howson(game, label) in found.equilibria for label in range(0, 93, 9))
+    assert all(solvers.lemke_howson(game, label=label) in found.equilibria for label in range(0, 93, 9))
 
 
 @pytest.mark.slow
@@ -160,7 +160,7 @@ def test_the_middle_of_a_convex_set_is_an_equilibrium(seed):
 def test_lemke_howson_ends_at_an_exact_equilibrium(kind, shape):
     game = hard_game(kind, shape, 5)
     for label in (None, 0, sum(shape) - 1):
-        assert_equilibrium(game, solvers.lemke_howson(game, label))
+        assert_equilibrium(game, solvers.lemke_howson(game, label=label))
 
 
 def test_a_large_game_gets_one_equilibrium_by_default_and_more_with_time():

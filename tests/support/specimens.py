@@ -62,7 +62,7 @@ def specimens(awkward):
         "correlated": lambda: solvers.correlated(chicken),
         "polygon": lambda: solvers.correlated_polygon(chicken),
         "adaptive": lambda: solvers.fictitious_play(rps),
-        "logit": lambda: solvers.quantal_response(chicken, 3),
+        "logit": lambda: solvers.quantal_response(chicken, rationality=3),
         "levels": lambda: solvers.level_k(chicken),
         "tree": tree,
         "induction": lambda: solvers.backward_induction(tree()),

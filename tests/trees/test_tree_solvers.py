@@ -41,8 +41,8 @@ def with_behaviour_as_chance(solution, player, index=0):
     node = tree.nodes[index]
     after = [with_behaviour_as_chance(solution, player, child) for child in tree.children[index]]
     place = None if node.information_set is None else tree.information_sets[node.information_set]
-    if place and place.player != player:
-        return Decision(place.player, dict(zip(node.moves, after, strict=True)), place.name)
+    if place and place.seat != player:
+        return Decision(place.seat, dict(zip(node.moves, after, strict=True)), place.name)
     chances = solution.behaviour[node.information_set] if place else node.chances
     return (
         Chance({m: pair for m, *pair in zip(node.moves, chances, after, strict=True)})

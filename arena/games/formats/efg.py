@@ -44,14 +44,14 @@ def text(tree: GameTree) -> str:
     counts: Counter[Hashable] = Counter()
     numbers = []
     for place in tree.information_sets:
-        counts[place.player] += 1
-        numbers.append(counts[place.player])
+        counts[place.seat] += 1
+        numbers.append(counts[place.seat])
     outcomes: dict[_Payoffs, int] = {}
     for node in tree.nodes:
         if node.information_set is not None:
             place, number = tree.information_sets[node.information_set], numbers[node.information_set]
             lines.append(
-                f'p "" {place.player + 1} {number} {quoted(place.name)} {braced(map(quoted, node.moves))} 0'
+                f'p "" {place.seat + 1} {number} {quoted(place.name)} {braced(map(quoted, node.moves))} 0'
             )
         elif node.moves:
             counts["chance"] += 1
