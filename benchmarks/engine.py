@@ -13,7 +13,7 @@ from pathlib import Path
 import numpy as np
 
 import arena
-from arena.tournaments.tournament import CLASSIC
+from arena.strategies.rosters import CLASSIC
 
 COMMAND = str(Path(sys.executable).with_name("arena"))
 

@@ -15,7 +15,7 @@ from .forms import Machine as Machine
 from .forms import Rule as Rule
 from .forms import Strategy as Strategy
 from .forms import Tailored as Tailored
-from .forms import fingerprint as fingerprint
+from .forms import digest as digest
 from .forms import get as get
 from .forms import register as register
 from .forms import register_adapter as register_adapter

@@ -21,7 +21,7 @@ class TooManyStatesError(StrategyError):
     """A rule remembers more than a machine can hold."""
 
 
-def from_steps(start: State, step: Step, opening: str = "", limit: int = MAX_STATES) -> Machine:
+def from_steps(start: State, step: Step, opening: str = "", *, max_states: int = MAX_STATES) -> Machine:
     """The smallest machine that follows a step function, also after mistakes.
 
     A state is a tuple of its move and whatever else it remembers. `step(mine, theirs, *remembered)`
@@ -44,8 +44,10 @@ def from_steps(start: State, step: Step, opening: str = "", limit: int = MAX_STA
                     states.append(key)
                 row.append((numbers[key] if chance else 0, chance))
             rows.append(row)
-        if len(states) > limit:
-            raise TooManyStatesError(f"it needs a machine of more than {limit:,} states; ask for less memory")
+        if len(states) > max_states:
+            raise TooManyStatesError(
+                f"it needs a machine of more than {max_states:,} states; ask for less memory"
+            )
     width = max(map(len, rows))
     table = np.array([row + [(0, 0.0)] * (width - len(row)) for row in rows]).reshape(-1, 2, 2, width, 2)
     moves = [opening[turn : turn + 1] or state[0] for turn, state in states]

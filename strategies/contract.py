@@ -13,7 +13,7 @@ from arena.core.errors import StrategyError
 from arena.engine.base import Strategy, Tailored
 from arena.engine.machine import Machine
 from arena.engine.match import Match, MatchResult
-from arena.engine.registry import PlayerLike, fingerprint, get
+from arena.engine.registry import PlayerLike, digest, get
 from arena.engine.rule import Rule
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
 from arena.games.stochastic import StochasticGame
@@ -46,7 +46,7 @@ class Vetting:
     clauses: tuple[Clause, ...]
     matches: int
     interpreted: str | None
-    fingerprint: str
+    digest: str
 
     @property
     def ok(self) -> bool:
@@ -92,12 +92,12 @@ def vet(player: PlayerLike, game: GameLike = DEFAULT_GAME, *, turns: int = 200) 
     True
     """
     strategy, played = get(player), as_stochastic_game(game)
-    digest, trials = fingerprint(strategy), list(_trials(played, whole_number(turns, "turns")))
+    version, trials = digest(strategy), list(_trials(played, whole_number(turns, "turns")))
     legal = "plays a legal move at every turn, and keeps no state outside its match"
     try:
         results = [trial.play(strategy, played) for trial in trials]
     except StrategyError as error:
-        return Vetting(strategy.name, played.name, (Clause(legal, str(error)),), len(trials), None, digest)
+        return Vetting(strategy.name, played.name, (Clause(legal, str(error)),), len(trials), None, version)
     reason = next(
         (each.interpreted[strategy.name] for each in results if strategy.name in each.interpreted), None
     )
@@ -134,7 +134,7 @@ def vet(player: PlayerLike, game: GameLike = DEFAULT_GAME, *, turns: int = 200) 
         clauses.append(
             replay("makes the same moves when sent to a worker", _sent, "keep to values that pickle")
         )
-    return Vetting(strategy.name, played.name, tuple(clauses), len(trials), reason, digest)
+    return Vetting(strategy.name, played.name, tuple(clauses), len(trials), reason, version)
 
 
 def _trials(game: StochasticGame, turns: int) -> Iterator[_Trial]:

@@ -3,7 +3,7 @@
 from arena.engine.agent import Agent
 from arena.engine.base import Strategy, Tailored
 from arena.engine.machine import Machine
-from arena.engine.registry import fingerprint, get, register, register_adapter
+from arena.engine.registry import digest, get, register, register_adapter
 from arena.engine.rule import Rule
 
 __all__ = [
@@ -12,7 +12,7 @@ __all__ = [
     "Rule",
     "Strategy",
     "Tailored",
-    "fingerprint",
+    "digest",
     "get",
     "register",
     "register_adapter",

@@ -182,7 +182,7 @@ def _as_one_machine(automata: list[Automaton], method: int, shares: Floats) -> M
 
     try:
         return from_steps(
-            state([int(each.start.argmax()) for each in automata]), step, limit=_MAX_JOINT_STATES
+            state([int(each.start.argmax()) for each in automata]), step, max_states=_MAX_JOINT_STATES
         )
     except TooManyStatesError:
         return None

@@ -21,14 +21,11 @@ from arena.games.matrix import Game
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game, get_game
 from arena.games.registry import GAMES
 from arena.games.stochastic import StochasticGame
-from arena.strategies.rosters import CLASSIC
 from arena.tournaments.draw import make_draw
 from arena.tournaments.entrants import is_built_in
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.runner import Progress, Runner
 from arena.tournaments.running.ledger import Ledger
-
-__all__ = ["CLASSIC", "Tournament", "available_cores"]
 
 DEFAULT_TIMEOUT = 30.0
 
@@ -172,10 +169,8 @@ class Tournament:
 
 
 def settle_workers(workers: int | None) -> int:
-    return available_cores() if workers is None else whole_number(workers, "workers", most=1024)
-
-
-def available_cores() -> int:
+    if workers is not None:
+        return whole_number(workers, "workers", most=1024)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 

@@ -18,8 +18,7 @@ from arena.engine.base import Strategy
 from arena.engine.files import entrants_among, run_file
 from arena.engine.machine_text import read_machine
 from arena.engine.rule import Rule
-from arena.jit.fingerprint import by_name, is_library
-from arena.jit.fingerprint import fingerprint as digest
+from arena.jit.fingerprint import by_name, fingerprint, is_library
 
 ENTRY_POINT_GROUP = "arena.strategies"
 
@@ -101,15 +100,15 @@ def get(player: PlayerLike, /, **parameters: Any) -> Strategy:
     return _from_object(player, [], parameters)
 
 
-def fingerprint(player: PlayerLike) -> str:
+def digest(player: PlayerLike) -> str:
     """A digest of a strategy's name, parameters, and all the code and values that it can reach.
 
     It is the same in every process of one Python version, and ignores comments and layout.
 
-    >>> fingerprint("TFT") == fingerprint("tft") != fingerprint("grim")
+    >>> digest("TFT") == digest("tft") != digest("grim")
     True
     """
-    return digest(get(player))
+    return fingerprint(get(player))
 
 
 @by_name

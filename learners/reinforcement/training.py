@@ -18,7 +18,7 @@ from arena.engine.base import Strategy
 from arena.engine.conditions import Conditions
 from arena.engine.lineup import Lineup
 from arena.engine.program import Program
-from arena.engine.registry import PlayerLike, fingerprint, get
+from arena.engine.registry import PlayerLike, digest, get
 from arena.engine.streams import settle_seed
 from arena.games.arrays import game_arrays
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
@@ -235,9 +235,7 @@ class _Run:
         """All that decides the course of training."""
         rival: Any = self.opponent
         if rival is not None:
-            rival = (
-                storage.description(rival) if isinstance(rival, Learner) else [rival.name, fingerprint(rival)]
-            )
+            rival = storage.description(rival) if isinstance(rival, Learner) else [rival.name, digest(rival)]
         return {
             "learner": storage.description(self.learner),
             "game": [self.game.name, storage.digest(game_arrays(self.game))],

@@ -14,7 +14,7 @@ from arena.engine.base import Strategy
 from arena.engine.conditions import Conditions
 from arena.engine.machine import Machine
 from arena.engine.machine_text import read_machine, write_machine
-from arena.engine.registry import PlayerLike, fingerprint, uniquely_labelled
+from arena.engine.registry import PlayerLike, digest, uniquely_labelled
 from arena.engine.streams import label_key, settle_seed
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
 from arena.games.stochastic import StochasticGame
@@ -151,7 +151,7 @@ def _check_fit(space: Genome, game: StochasticGame) -> None:
 
 
 def _spec(field: list[Strategy], game: StochasticGame, space: Genome) -> dict[str, object]:
-    players = sorted(f"{player.name} {fingerprint(player)}" for player in field)
+    players = sorted(f"{player.name} {digest(player)}" for player in field)
     return {"field": players, "game": game_digest(game), "genome": [type(space).__name__, space.sizes]}
 
 

@@ -163,15 +163,13 @@ def test_fingerprints_hold_across_processes_and_play_but_see_edits(file):
     names = [str(file), "tft", "gtft(p=0.2)", "grim"]
     entered = get_all(names)
     arena.Tournament(entered, turns=3, repetitions=1).play()
-    here = [strategies.fingerprint(each) for each in entered]
-    code = f"from arena.engine.registry import *; print(*map(fingerprint, get_all({names!r})))"
+    here = [strategies.digest(each) for each in entered]
+    code = f"from arena.engine.registry import *; print(*map(digest, get_all({names!r})))"
     file.write_text("# A comment changes nothing.\n" + FILE)
     assert python(code, PYTHONHASHSEED="7").stdout.split() == here
     file.with_name("neighbour.py").write_text(NEIGHBOUR.format(1, 2))
     changed = [
-        each.name
-        for each, old in zip(get_all(names), here, strict=True)
-        if strategies.fingerprint(each) != old
+        each.name for each, old in zip(get_all(names), here, strict=True) if strategies.digest(each) != old
     ]
     assert changed == ["late", "waiter", "Slower"]
 
@@ -180,9 +178,9 @@ def test_fingerprints_ignore_the_state_of_the_global_generators():
     function = function_of(
         "m[0] = random.random() + random.gauss() + np.random.rand()", "import random\nimport numpy.random"
     )
-    before = strategies.fingerprint(function)
+    before = strategies.digest(function)
     function(SimpleNamespace(turn=0, memory=[0]))
-    assert strategies.fingerprint(function) == before
+    assert strategies.digest(function) == before
 
 
 def test_fingerprints_see_inside_slots_and_libraries_objects():
@@ -195,7 +193,7 @@ def test_fingerprints_see_inside_slots_and_libraries_objects():
         def act(self, view):
             return self.held[0]
 
-    digests = [strategies.fingerprint(Holder(deque([move]))) for move in (0, 1, 0)]
+    digests = [strategies.digest(Holder(deque([move]))) for move in (0, 1, 0)]
     assert digests[0] == digests[2] != digests[1]
 
 
@@ -282,4 +280,4 @@ def test_axelrod_players_are_entered_as_they_are(tmp_path):
     path.write_text(AXELROD_FILE)
     players = [axelrod.Alternator(), axelrod.CyclerCCD, path, f"{path}:Sulker(after=5)"]
     assert [first_defection(player) for player in players] == [1, 2, 3, 5]
-    assert strategies.fingerprint(path) == strategies.fingerprint(path)
+    assert strategies.digest(path) == strategies.digest(path)

@@ -5,7 +5,7 @@ from hypothesis import strategies as st
 
 import arena
 from arena import Match, Tournament, strategies
-from arena.tournaments.tournament import CLASSIC
+from arena.strategies.rosters import CLASSIC
 
 NOISY = {"noise": 0.1, "turns": 30, "seed": 5}
 
