@@ -2,7 +2,7 @@
 
 import functools
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from fractions import Fraction
 from pathlib import Path
 from typing import Any, Literal, TypeVar
@@ -10,7 +10,7 @@ from typing import Any, Literal, TypeVar
 from arena.core.arguments import one_of
 from arena.core.errors import GameError, InputError
 from arena.core.exact import MINUS_SIGNS, exact, is_number
-from arena.core.tables import WORKBOOK, readings
+from arena.core.tables import WORKBOOK, Row, readings
 from arena.games.grid import Grid, find_grid
 from arena.games.matrix import Game
 
@@ -21,8 +21,15 @@ _Result = TypeVar("_Result")
 KINDS = ("pairs", "symmetric", "zero-sum")
 _WHICH_KIND = "--kind symmetric or --kind zero-sum (kind= in Python)"
 _SHORT_NUMBER = re.compile(r"-?\d{1,9}(\.\d{1,6})?", re.ASCII)
+# Those who write decimal commas separate cells with these.
+_WITH_DECIMAL_COMMAS = (";", "\t")
 _ONE_OR_TWO = re.compile(rf"[-+{MINUS_SIGNS}]?\d+,\d+")
-_THOUSANDS = re.compile(rf"[-+{MINUS_SIGNS}]?[1-9]\d{{0,2}}([.,])\d{{3}}")
+_THOUSANDS = re.compile(rf"[-+{MINUS_SIGNS}]?[1-9]\d{{0,2}}[.,\s]\d{{3}}")
+_LONG_DECIMAL = re.compile(r"-?(?=.{17,22}$)\d+\.\d+", re.ASCII)
+# The first of these that makes two parts is taken; with any but the last, a comma can be a decimal mark.
+_BETWEEN_PAYOFFS = [
+    re.compile(pattern) for pattern in (r"[;|]", r",\s", rf"(?<=[\d.])\s+(?=[-+{MINUS_SIGNS}]?[\d.])", r",")
+]
 
 
 def read_grid(path: Path, sheet: str | None, interpret: Callable[[Grid, str], _Result]) -> _Result:
@@ -46,28 +53,28 @@ def read_grid(path: Path, sheet: str | None, interpret: Callable[[Grid, str], _R
 def game_from_grid(grid: Grid, delimiter: str, *, name: str, kind: Kind | None) -> Game:
     """`kind` says whether a cell holds both payoffs, and if not, how to complete the one matrix."""
     cells = {cell for row in grid.rows for cell in row.cells}
-    # Those who write decimal commas separate cells with semicolons or tabs.
-    comma_may_be_decimal = delimiter not in (",", " ", WORKBOOK)
+    comma_may_be_decimal = delimiter in _WITH_DECIMAL_COMMAS
     if kind is None:
         numbers = sum(map(is_number, cells))
         pairs = numbers == 0 or (not comma_may_be_decimal and 2 * numbers < len(cells))
     else:
         pairs = one_of(kind, "kind", KINDS) == "pairs"
     if not pairs:
-        matrix, (rows, columns) = single_matrix(grid, name), grid.actions
+        matrix, (rows, columns) = single_matrix(grid, delimiter, name), grid.actions
         if kind == "symmetric" and rows and columns and sorted(rows) == sorted(columns):
             order = [columns.index(label) for label in rows]
             matrix, columns = [[row[column] for column in order] for row in matrix], rows
         return completed(matrix, kind, actions=[rows, columns], name=name)
-    both = _converted(grid, name, _pair)
-    tables = [[[cell[seat] for cell in row] for row in both] for seat in (0, 1)]
+    tables = _both_matrices(grid, delimiter, name)
     game = Game(*tables, actions=grid.actions, name=name)
-    # Decimals would hardly spell a symmetric game by accident, unless all were like 1,1.
-    telling = game.is_symmetric and tables[0] != tables[1]
-    if kind is None and comma_may_be_decimal and not telling and all(map(_ONE_OR_TWO.fullmatch, cells)):
+    thousands = delimiter != " " and all(map(_THOUSANDS.fullmatch, cells))
+    doubt = thousands or (comma_may_be_decimal and all(map(_ONE_OR_TWO.fullmatch, cells)))
+    # Single numbers would hardly spell a symmetric game by accident, unless all were like 1,1.
+    if kind is None and doubt and not (game.is_symmetric and tables[0] != tables[1]):
+        mark = "separator for thousands" if thousands else "decimal comma"
         raise GameError(
-            f"{name}, {grid.rows[0].place}: {grid.rows[0].cells[0]!r} could be two payoffs or one with a decimal "
-            f"comma; give --kind pairs for two, or {_WHICH_KIND} for one"
+            f"{name}, {grid.rows[0].place}: {grid.rows[0].cells[0]!r} could be two payoffs or one with a {mark}; "
+            f"give --kind pairs for two, or {_WHICH_KIND} for one"
         )
     return game
 
@@ -77,35 +84,55 @@ def completed(matrix: Any, kind: Kind | None, **labelling: Any) -> Game:
     if kind not in ("symmetric", "zero-sum"):
         raise GameError(
             f"{labelling['name']} has one payoff in each cell, so it could be symmetric or zero-sum; say which with "
-            f'{_WHICH_KIND}, or write both payoffs, as in "3,0"'
+            f"{_WHICH_KIND}, or write both payoffs, as in (3, 0)"
         )
     return (Game.symmetric if kind == "symmetric" else Game.zero_sum)(matrix, **labelling)
 
 
-def single_matrix(grid: Grid, name: str) -> list[list[Any]]:
+def single_matrix(grid: Grid, delimiter: str, name: str) -> list[list[Any]]:
     """One payoff from each cell, in which a comma is a decimal mark."""
-    cells = {cell for row in grid.rows for cell in row.cells}
-    with_comma = sorted(cell for cell in cells if _ONE_OR_TWO.fullmatch(cell))
-    if with_comma:
-        with_point = sorted(cell for cell in cells if "." in cell)
-        doubtful = with_point or (with_comma if all(map(_THOUSANDS.fullmatch, with_comma)) else [])
-        if doubtful:
-            raise GameError(
-                f"{name}: in {' and '.join(map(repr, dict.fromkeys([with_comma[0], doubtful[0]])))} a mark could stand "
-                "for decimals or for thousands; use one decimal mark, and no separator for thousands"
-            )
-    return _converted(grid, name, _number)
+    _check_marks({cell for row in grid.rows for cell in row.cells}, delimiter, name)
+    return _converted(grid.rows, name, _number_reader(delimiter))
 
 
-def _converted(grid: Grid, name: str, convert: Any) -> list[list[Any]]:
+def _both_matrices(grid: Grid, delimiter: str, name: str) -> list[list[list[Any]]]:
+    pairs = _converted(grid.rows, name, _halves)
+    _check_marks({half for row in pairs for pair in row for half in pair}, delimiter, name)
+    places = [row.place for row in grid.rows]
+    halves = ([[pair[seat] for pair in row] for row in pairs] for seat in (0, 1))
+    return [_converted(map(Row, places, own), name, _number_reader(delimiter)) for own in halves]
+
+
+def _check_marks(numbers: set[str], delimiter: str, name: str) -> None:
+    """Refuse numbers in which a point or a comma may stand for thousands."""
+    with_comma, with_point = ([number for number in numbers if mark in number] for mark in ",.")
+    unusual = with_comma or (with_point if delimiter in _WITH_DECIMAL_COMMAS else [])
+    if (with_comma and with_point) or (unusual and all(map(_THOUSANDS.fullmatch, unusual))):
+        examples = dict.fromkeys(repr(min(marked)) for marked in (with_comma, with_point) if marked)
+        raise GameError(
+            f"{name}: in {' and '.join(examples)} a mark could stand for decimals or for thousands; "
+            "use one decimal mark and no separator for thousands, or give the workbook itself (.xlsx)"
+        )
+
+
+def _converted(rows: Iterable[Row], name: str, convert: Callable[[str], Any]) -> list[list[Any]]:
     known = functools.cache(convert)
     table = []
-    for row in grid.rows:
+    for row in rows:
         try:
             table.append([known(cell) for cell in row.cells])
         except InputError as error:
             raise GameError(f"{name}, {row.place}: {error}") from None
     return table
+
+
+def _number_reader(delimiter: str) -> Callable[[str], Any]:
+    return _as_shown if delimiter == WORKBOOK else _number
+
+
+def _as_shown(text: str) -> int | float | Fraction:
+    """A spreadsheet shows and compares 15 digits. Those beyond are the noise of formulas, and would break ties."""
+    return float(f"{float(text):.15g}") if _LONG_DECIMAL.fullmatch(text) else _number(text)
 
 
 def _number(text: str) -> int | float | Fraction:
@@ -117,16 +144,19 @@ def _number(text: str) -> int | float | Fraction:
     return exact(text.replace(",", ".") if is_number(text.replace(",", ".")) else text, "a payoff")
 
 
-def _pair(cell: str) -> tuple[Any, ...]:
+def _halves(cell: str) -> list[str]:
     inside = cell[1:-1].strip() if cell[:1] + cell[-1:] in ("()", "[]") else cell
-    # The first of these that makes two parts; with any but the last, a comma can be a decimal mark.
-    for separator in (r"[;|]", r",\s", rf"(?<=[\d.])\s+(?=[-+{MINUS_SIGNS}]?[\d.])", r","):
-        parts = [part.strip() for part in re.split(separator, inside)]
+    for separator in _BETWEEN_PAYOFFS:
+        parts = separator.split(inside)
         if len(parts) == 2:
-            if re.match(r"0\d", parts[1]):
+            first, second = map(str.strip, parts)
+            if second[:1] == "0" and second[1:2].isdigit():
                 raise InputError(
                     f"{cell!r} looks like one number; give --kind and no separator for thousands, "
                     "or two payoffs, as in 3,0"
                 )
-            return tuple(map(_number, parts))
-    raise InputError(f"the cell {cell!r} does not hold two payoffs; write them as 3,0 or (3, 0) or 3;0")
+            return [first, second]
+    raise InputError(
+        f"the cell {cell!r} does not hold two payoffs; write them as (3, 0) or 3;0, "
+        "which a spreadsheet does not take for a number or a date"
+    )

@@ -25,9 +25,7 @@ class Words:
         title, players: from the opening, which is read at once.
     """
 
-    def __init__(self, path: Path, form: str, version: str, kind: str | None) -> None:
-        if kind is not None:
-            raise GameError(f"{path.name} gives every player's payoffs; leave out --kind")
+    def __init__(self, path: Path, form: str, version: str) -> None:
         self._name, self._text = path.name, read_text(path, MAX_BYTES)
         self._matches, self._place, self.next = _WORD.finditer(self._text), 0, ""
         self.take()

@@ -1,19 +1,27 @@
 """Finding the payoffs, and their labels, among the titles, notes and blank space of a table."""
 
+import itertools
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
+from fractions import Fraction
 
 from arena.core.errors import GameError
-from arena.core.exact import MINUS_SIGNS, is_number
+from arena.core.exact import MINUS_SIGNS, exact, is_number
 from arena.core.tables import Row
 
 # Loose, so that a mistyped payoff is reported as one instead of passing for a label.
 _PAYOFFS = re.compile(
-    rf"(?:[-+{MINUS_SIGNS}\d\s.,;|/()\[\]]|(?<=[\d.])e(?=[-+\d])|\b(?:nan|inf|infinity)\b|#?n/a)+",
+    rf"(?:[-+{MINUS_SIGNS}\d\s.,;|/()\[\]]|(?<=[\d.])e(?=[-+\d])|\b(?:nan|inf|infinity)\b|#?n/a"
+    r"|#[a-z/0]+[!?]|###+)+",
     re.IGNORECASE,
 )
-_SUMMARY = re.compile(r"(grand )?totals?:?|sum|average|mean|(row |column )?(min|max)i(mum|ma)", re.IGNORECASE)
+_SUMMARY = re.compile(
+    r"((grand )?total[es]?|sum(me|a|ma)?|somme|gesamt|average|mean|prob(\.|ability)?"
+    r"|(row |col\.? |column )?(min|max)(imum|ima)?):?",
+    re.IGNORECASE,
+)
+_ONE_EACH = "put each on a sheet or in a file of its own, as in `arena solve book.xlsx:Row book.xlsx:Column`"
 _NOTE = re.compile(r"#|(source|notes?|remarks?)\b", re.IGNORECASE)
 
 
@@ -35,48 +43,96 @@ class Grid:
 
 
 def find_grid(rows: Sequence[Row], name: str) -> Grid:
-    body = _without_margins(_without_notes([Row(row.place, _rejoined(row.cells)) for row in rows]))
-    first = next((index for index, row in enumerate(body) if any(map(_holds_payoffs, row.cells))), None)
-    if first is None:
-        raise GameError(f'{name} holds no payoffs; write a row for each action, with cells such as "3,0"')
-    if first + 1 < len(body) and _is_header_of_numbers(body[first], body[first + 1 :]):
-        first += 1
-    header, body = (body[first - 1] if first else None), body[first:]
+    kept = _without_margins(_without_notes([Row(row.place, _rejoined(row.cells)) for row in rows]))
+    first = _first_payoffs(kept, name)
+    header, body = (kept[first - 1] if first else None), kept[first:]
     margin = _label_columns(header, body)
-    row_labels = (
-        [row.cells[margin - 1] if len(row.cells) >= margin else "" for row in body] if margin else None
-    )
+    _check_one_table(rows, body, margin, name)
+    row_labels = [_cell(row, margin - 1) for row in body] if margin else None
     body = [Row(row.place, _trimmed(row.cells[margin:])) for row in body]
+    _check_rectangle(body, name)
     width = len(body[0].cells)
     column_labels = None if header is None else _column_labels(header, margin, width)
+    if header is not None and column_labels is not None and len(column_labels) != width:
+        body = _paired(body, header, len(column_labels), name)
+    grid = Grid(body, row_labels, column_labels)
+    _check_labels(grid, header.cells[:margin] if header is not None else [], name)
+    _check_numbered_labels(grid, name)
+    return grid
+
+
+def _first_payoffs(rows: list[Row], name: str) -> int:
+    """The index of the first row of the table proper."""
+    first = next((index for index, row in enumerate(rows) if any(map(_holds_payoffs, row.cells))), None)
+    if first is None:
+        raise GameError(
+            f'{name} holds no payoffs; write a row for each action, with cells such as "3,0" or (3; 0), '
+            "as plain numbers without $, % or a unit"
+        )
+    if first + 1 < len(rows) and _is_header_of_numbers(rows[first], rows[first + 1 :]):
+        return first + 1
+    # A labelled row below a full header holds payoffs, even if a spreadsheet has made dates of them all.
+    for index in reversed(range(first)):
+        corner, *labels = rows[index].cells
+        if len(labels) < 2 or len(rows[index].cells) != len(rows[first].cells):
+            break
+        if not corner:
+            return index + 1 if all(labels) and len(set(labels)) == len(labels) else first
+    return first
+
+
+def _check_one_table(rows: Sequence[Row], body: list[Row], margin: int, name: str) -> None:
+    """A stray blank row is harmless, unless what follows it could be a table of its own."""
+    numbers = {row.place: number for number, row in enumerate(rows)}
+    lines = [numbers[row.place] for row in body]
+    spacing = min((after - before for before, after in itertools.pairwise(lines)), default=1)
+    starts = [index for index in range(1, len(body)) if lines[index] - lines[index - 1] > spacing]
+    heights = {end - start for start, end in itertools.pairwise([0, *starts, len(body)])}
+    for start in starts:
+        skipped = ["".join(row.cells) for row in rows[lines[start - 1] + 1 : lines[start]]]
+        titled = any(text and not text.startswith("#") for text in skipped)
+        headed = start + 1 < len(body) and not any(map(_holds_payoffs, body[start].cells))
+        if headed or (not margin and (titled or len(heights) == 1)):
+            raise GameError(
+                f"{name} seems to start a second table at {body[start].place}; {_ONE_EACH}. "
+                "If it is all one table, delete the gap"
+            )
+    for column in range(margin + 1, len(body[0].cells)):
+        if not any(_cell(row, column) for row in body):
+            raise GameError(f"{name} has an empty column, as between two tables; {_ONE_EACH}")
+
+
+def _check_rectangle(body: list[Row], name: str) -> None:
+    width = len(body[0].cells)
     for row in body:
         if len(row.cells) != width or not width:
             raise GameError(
                 f"{name} is ragged: {row.place} has {len(row.cells)} cells and {body[0].place} has {width}; "
                 "give every row the same number"
             )
-    if header is not None and column_labels is not None and len(column_labels) != width:
-        if width != 2 * len(column_labels) or not all(is_number(cell) for row in body for cell in row.cells):
-            raise GameError(
-                f"{name}: {header.place} names {len(column_labels)} columns but {body[0].place} has {width} cells; "
-                'give one cell for each column, with quotes around a pair of payoffs, as in "3,0"'
-            )
-        # Pairs typed without quotes, or with a column for each player.
-        body = [
-            Row(row.place, [f"{a}; {b}" for a, b in zip(row.cells[::2], row.cells[1::2], strict=True)])
-            for row in body
-        ]
-    corner = header.cells[:margin] if header is not None else []
-    _check_labels(row_labels or [], column_labels or [], corner, name)
-    return Grid(body, row_labels, column_labels)
 
 
-def _check_labels(rows: list[str], columns: list[str], corner: list[str], name: str) -> None:
-    for label in rows[-1:] + columns[-1:]:
-        if _SUMMARY.fullmatch(label):
+def _paired(body: list[Row], header: Row, count: int, name: str) -> list[Row]:
+    """Joins pairs that were typed without quotes, or with a column for each player, under `count` labels."""
+    width = len(body[0].cells)
+    if width != 2 * count or not all(is_number(cell.replace(",", ".")) for row in body for cell in row.cells):
+        raise GameError(
+            f"{name}: {header.place} names {count} columns but {body[0].place} has {width} cells; "
+            'give one cell for each column, with quotes around a pair of payoffs, as in "3,0"'
+        )
+    return [Row(row.place, list(map("{}; {}".format, row.cells[::2], row.cells[1::2]))) for row in body]
+
+
+def _check_labels(grid: Grid, corner: list[str], name: str) -> None:
+    rows, columns = grid.row_labels or [], grid.column_labels or []
+    for labels in filter(None, (rows, columns)):
+        # Min and Max can both be actions.
+        if _SUMMARY.fullmatch(labels[-1]) and not _SUMMARY.fullmatch(labels[0]):
             raise GameError(
-                f"{name} ends with {label!r}, which looks like no action; delete it, or rename it"
+                f"{name} ends with {labels[-1]!r}, which looks like no action; delete it, or rename it"
             )
+    if "" in rows:
+        raise GameError(f"{name}: {grid.rows[rows.index('')].place} has no label; label every row, or none")
     # Payoffs such as 3* or $3 would pass for labels, and the game would lose a row or a column.
     for label in corner if rows and columns else rows + columns:
         if any(map(str.isnumeric, label)) and not any(map(str.isalpha, label)) and not _holds_payoffs(label):
@@ -84,6 +140,40 @@ def _check_labels(rows: list[str], columns: list[str], corner: list[str], name: 
                 f"{name}: {label!r} could be a label or a payoff; write payoffs as plain numbers, "
                 "or label both rows and columns and leave the corner empty"
             )
+
+
+def _check_numbered_labels(grid: Grid, name: str) -> None:
+    """Among single payoffs, only their order tells labels that are numbers: prices or quantities rise or fall."""
+    rows, columns = grid.row_labels, grid.column_labels
+    if not columns or not is_number(grid.rows[0].cells[0].replace(",", ".")):
+        return
+    if rows is None:
+        steps = _steps([row.cells[0] for row in grid.rows])
+        if len(columns) == len(grid.rows) + 1 and len(steps) == 1 and min(steps) > 0:
+            raise GameError(
+                f"{name}: the numbers under {columns[0]!r} could be labels or payoffs; for labels, empty that "
+                "cell, and for payoffs, add a column of labels"
+            )
+    elif all(both := (_steps(rows), _steps(columns))) and any(min(own) <= 0 <= max(own) for own in both):
+        raise GameError(
+            f"{name}: the first row and column could be labels, or payoffs that lack their first; "
+            "put labels that are numbers in order, or give the corner its payoff"
+        )
+
+
+def _steps(cells: list[str]) -> set[Fraction]:
+    """The differences between neighbours, if all the cells are numbers."""
+    texts = [cell.replace(",", ".") for cell in cells]
+    numbers = map(exact, texts) if all(map(is_number, texts)) else []
+    return {after - before for before, after in itertools.pairwise(numbers)}
+
+
+def _indent(row: Row) -> int:
+    return next(index for index, cell in enumerate(row.cells) if cell)
+
+
+def _cell(row: Row, index: int) -> str:
+    return row.cells[index] if index < len(row.cells) else ""
 
 
 def _holds_payoffs(cell: str) -> bool:
@@ -132,7 +222,7 @@ def _without_notes(rows: list[Row]) -> list[Row]:
 
 def _without_margins(rows: list[Row]) -> list[Row]:
     """Drops empty columns on the left."""
-    indent = min((next(index for index, cell in enumerate(row.cells) if cell) for row in rows), default=0)
+    indent = min(map(_indent, rows), default=0)
     return [Row(row.place, _trimmed(row.cells[indent:])) for row in rows]
 
 
@@ -140,7 +230,8 @@ def _is_header_of_numbers(row: Row, below: list[Row]) -> bool:
     """Whether the first row with numbers in it holds labels, such as quantities or prices."""
     corner, *labels = row.cells
     if not corner:
-        if all(other.cells[0] for other in below):
+        indent = _indent(row)
+        if all(_cell(other, indent - 1) for other in below):
             return True
     elif not _holds_payoffs(corner) and all(_holds_payoffs(other.cells[0]) for other in below):
         return True
@@ -154,7 +245,7 @@ def _label_columns(header: Row | None, body: list[Row]) -> int:
     """How many columns come before the payoffs: none, the labels, or a player's name and then the labels."""
 
     def column(index: int) -> list[str]:
-        return [row.cells[index] if index < len(row.cells) else "" for row in body]
+        return [_cell(row, index) for row in body]
 
     margin = 0
     while margin + 2 < len(body[0].cells) and sum(map(bool, column(margin))) <= (len(body) > 1):

@@ -34,5 +34,10 @@ def read_pair(first: str, second: str) -> Game:
 
 def _read(path: Path, sheet: str | None) -> Any:
     return read_grid(
-        path, sheet, lambda grid, _: (np.array(single_matrix(grid, path.name), dtype=object), grid.actions)
+        path,
+        sheet,
+        lambda grid, delimiter: (
+            np.array(single_matrix(grid, delimiter, path.name), dtype=object),
+            grid.actions,
+        ),
     )

@@ -29,11 +29,14 @@ def read_game(
     The file's ending chooses the format; any other is read as a table. "book.xlsx:Sheet" names a
     sheet. For a table, `kind` is "pairs", "symmetric" or "zero-sum", where the cells leave it open.
     """
+    options = {option: value for option, value in options.items() if value is not None}
     if second is not None:
         for option in options:
             raise GameError(f"a file for each player needs no {option}; leave it out")
         return read_pair(os.fspath(path), os.fspath(second))
     file, sheet = split_sheet(os.fspath(path))
+    if file.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
+        raise GameError(f"{file.name} is a kind of workbook that arena does not read; save it as .xlsx")
     readers = {f".{module.name}": module.name for module in pkgutil.iter_modules(formats.__path__)}
     read = import_module(f"{formats.__name__}.{readers.get(file.suffix.lower(), 'csv')}").read
     options |= {"sheet": sheet} if sheet else {}

@@ -35,6 +35,7 @@ def read(tmp_path_factory):
         "Table 1, revised\n\tC\tD\nC\t3, 3\t0, 5\nD\t5, 0\t1, 1",
         ",C,D\nC,3,3,0,5\nD,5,0,1,1",
         ",C,,D,\nC,3,3,0,5\nD,5,0,1,1",
+        ";C;;D;\nC;3,0;3,0;0,0;5,0\nD;5,0;0,0;1,0;1,0",
         ",C,D\nC,(3, 3),(0, 5)\nD,(5, 0),(1, 1)",
         "    C    D\nC  3,3  0,5\nD  5,0  1,1\n",
         ',,Bob,\n,,C,D\nAnn,C,"3,3","0,5"\n,D,"5,0","1,1"\n',
@@ -52,6 +53,7 @@ def test_tables_as_people_save_them(read, text):
         ('q,1,2\n1,"3,3","0,5"\n2,"5,0","1,1"\n', None),
         ("price,1,2\n1,3,0\n2,5,1", "symmetric"),
         (",1,2\n1,3,0\n2,5,1", "symmetric"),
+        (",,Bob,\n,,1,2\nAnn,1,3,0\n,2,5,1", "symmetric"),
     ],
 )
 def test_labels_that_are_numbers(read, text, kind):
@@ -65,6 +67,25 @@ def test_a_single_matrix_needs_its_kind(read, text):
     with pytest.raises(arena.ArenaError, match="--kind symmetric"):
         read(text)
     assert read(text, kind="symmetric").payoffs.tolist() == DILEMMA
+
+
+@pytest.mark.parametrize("text", ["1,2\n\n3,4\n5,6\n7,8", ",L,R\na,1,2\nb,3,4\n\nc,5,6\nd,7,8"])
+def test_a_stray_blank_row_makes_no_second_table(read, text):
+    assert read(text, kind="zero-sum").payoffs[0].tolist() == [[1, 2], [3, 4], [5, 6], [7, 8]]
+
+
+def test_the_noise_of_formulas_breaks_no_tie(tmp_path):
+    book = openpyxl.Workbook()
+    book.active.append([0.7999999999999999, 0.8, -1234.500000000001])
+    book.save(tmp_path / "book.xlsx")
+    assert arena.read_game(tmp_path / "book.xlsx", kind="zero-sum").payoffs[0].tolist() == [
+        [0.8, 0.8, -1234.5]
+    ]
+
+
+def test_an_old_workbook_is_not_taken_for_text():
+    with pytest.raises(arena.ArenaError, match="save it as .xlsx"):
+        arena.read_game("book.xls")
 
 
 def test_a_symmetric_matrix_may_list_its_columns_in_another_order(read):
@@ -98,6 +119,21 @@ def test_two_payoffs_or_one_decimal(read):
         ("1" * 2000 + ",1", "zero-sum", "limit is 1,000"),
         (",L,R\nU,1,2\nD,3,4\nTotal,4,6", "zero-sum", "ends with 'Total'"),
         ("", None, "no payoffs"),
+        (",H,L\nH,$3,$0\nL,$5,$1", "symmetric", r"without \$"),
+        ("3,0\n5,1\n,\n3,5\n0,1", "zero-sum", "second table at line 4"),
+        ("3,0\n\n5,1\n\n\n\n3,5\n\n0,1", "zero-sum", "second table at line 7"),
+        ("Ann\n3,0\n5,1\n\nBob\n3,5\n0,1\n2,2", "zero-sum", "second table at line 6"),
+        ("Ann,H,L\nH,3,0\nL,5,1\n,,\nBob,H,L\nH,3,5\nL,0,1", None, "second table at line 5"),
+        ("3,0,,3,5\n5,1,,0,1", "zero-sum", "between two tables"),
+        (";H;L\nH;1.000;2.500\nL;750;1.200", "zero-sum", "thousands"),
+        (',H,L\nH,"1,200","2,500"\nL,"3,750","1,200"', None, "thousands; give --kind pairs"),
+        (";H;L\nH;1 200;2 500\nL;3 750;1 200", None, "thousands; give --kind pairs"),
+        ('"1,200, 300","2,500, 100"', None, "thousands"),
+        (",H,L\nH,03-Mar,01-Feb\nL,1,4\nM,2,3", "zero-sum", "line 2: a payoff is '03-Mar'"),
+        ("#DIV/0!,1,2\n3,4,5\n6,7,8", "zero-sum", "line 1: a payoff is '#DIV/0!'"),
+        (",-3,0\n2,45,-1\n7,0,12\n1,2,3", "zero-sum", "give the corner its payoff"),
+        ("Firm A,H,L\n10,3,0\n20,5,1", "zero-sum", "under 'Firm A' could be labels"),
+        (",H,L,Min\nH,3,0,0\nL,5,1,1", "zero-sum", "ends with 'Min'"),
     ],
 )
 def test_bad_tables(read, text, kind, message):

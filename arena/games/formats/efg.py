@@ -15,8 +15,8 @@ from arena.games.tree import Chance, Decision, Distinct, GameTree, check_limits
 _Payoffs = tuple[Any, ...]
 
 
-def read(path: Path, kind: str | None = None) -> GameTree:
-    words = Words(path, "EFG", "2", kind)
+def read(path: Path) -> GameTree:
+    words = Words(path, "EFG", "2")
     words.skip_comment()
     reader = _Reader(words)
     top: dict[str, Any] = {}

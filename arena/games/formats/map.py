@@ -10,9 +10,7 @@ from arena.games.stochastic import StochasticGame
 MAX_BYTES = 50_000_000
 
 
-def read(path: Path, kind: str | None = None) -> StochasticGame:
-    if kind is not None:
-        raise GameError(f"{path.name} is a map, and only a matrix has a kind; leave it out")
+def read(path: Path) -> StochasticGame:
     try:
         return from_map(read_text(path, MAX_BYTES), name=path.name)
     except GameError as error:

@@ -12,8 +12,8 @@ from arena.games.matrix import Game
 MAX_PAYOFFS = 5_000_000
 
 
-def read(path: Path, kind: str | None = None) -> Game:
-    words = Words(path, "NFG", "1", kind)
+def read(path: Path) -> Game:
+    words = Words(path, "NFG", "1")
     shape, actions = _read_actions(words)
     cells, players = math.prod(shape), len(shape)
     if cells * players > MAX_PAYOFFS:

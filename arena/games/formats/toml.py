@@ -53,9 +53,7 @@ class _Listed(_Header):
     move: list[_Move]
 
 
-def read(path: Path, kind: str | None = None) -> StochasticGame:
-    if kind is not None:
-        raise GameError(f"{path.name} is a spec file, and only a matrix has a kind; leave it out")
+def read(path: Path) -> StochasticGame:
     text = read_text(path, MAX_BYTES)
     try:
         document = tomllib.loads(text)
