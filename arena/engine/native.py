@@ -22,6 +22,7 @@ from arena.engine.shown import ELEMENTS
 from arena.jit import faithful
 from arena.jit.cache import CodeCache, cache_folder
 from arena.jit.fingerprint import fingerprint, is_foreign_kernel, reachable
+from arena.jit.linking import linked_once
 from arena.jit.pointers import address_of
 from arena.jit.refusals import LARGEST_INTEGER, RefusalError, is_global_randomness
 
@@ -107,7 +108,7 @@ def _load_or_compile(function: FunctionType, kinds: tuple[Kind, ...], chooses: b
     if not foreign:
         entry._cache = CodeCache(lambda: key)
     try:
-        with warnings.catch_warnings(action="ignore"):
+        with warnings.catch_warnings(action="ignore"), linked_once():
             entry.compile()
     except (RefusalError, errors.NumbaError) as error:
         # The adapter itself fails to compile only for what the function returns.

@@ -10,6 +10,7 @@ from numba.core.registry import CPUDispatcher
 
 from arena.jit.cache import CodeCache
 from arena.jit.fingerprint import fingerprint
+from arena.jit.linking import linked_once
 
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -25,6 +26,7 @@ def kernel(function: _Function) -> _Function:
     numba `@overload`.
     """
     dispatcher = numba.njit(**_OPTIONS)(function)
+    dispatcher.__class__ = _Kernel
     dispatcher._cache = CodeCache(lambda: fingerprint(dispatcher, function.__module__, function.__qualname__))
     return cast(_Function, dispatcher)
 
@@ -42,7 +44,20 @@ def helper(function: _Function) -> _Function:
     return cast(_Function, dispatcher)
 
 
-class _Helper(CPUDispatcher):  # type: ignore[misc]
+class _Kernel(CPUDispatcher):  # type: ignore[misc]
+    def compile(self, signature: Any) -> Any:
+        with linked_once():
+            return super().compile(signature)
+
+    def get_call_template(self, values: Any, named: Any) -> Any:
+        # Numba would compile a copy for each constant that callers pass, which inlining makes anyway.
+        plain = numba.types.unliteral
+        return super().get_call_template(
+            tuple(map(plain, values)), {name: plain(kind) for name, kind in named.items()}
+        )
+
+
+class _Helper(_Kernel):
     """Python calls a helper when a rule that uses it is interpreted. Without a wrapper that would crash."""
 
     def __call__(self, *values: Any, **named: Any) -> Any:
