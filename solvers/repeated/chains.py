@@ -162,7 +162,7 @@ def solve_seatings(
     for node in range(dense):
         holding[node] = node > 0
     players = seatings.shape[1]
-    steps = 1 + _NEGLIGIBLE / -math.log(factor) if factor < 1 else np.inf
+    steps = 1 + _NEGLIGIBLE / -np.log(factor) if factor < 1 else np.inf
     steps = min(steps, turns) if turns else steps
     cost_of_dense = math.log2(turns + 1.0) / 4 if turns else 0.1
     for index in range(len(seatings)):

@@ -20,7 +20,7 @@ EXACT_STATES = 400
 EXACT_STATES_IF_ROUNDED = 60
 EXACT_TURNS = 1000
 MAX_STATE_TURNS = 2_000_000
-MAX_ROUNDS = 2000
+MAX_ITERATIONS = 2000
 
 # Differences below these shares of the values are ties: in floats, and where only the chances were rounded.
 FLOAT_TIE, ROUNDED_TIE = 1e-11, 1e-13
@@ -209,7 +209,7 @@ def _backward_induction(problem: Problem, discount: Any, turns: int) -> Solution
 
 def _discounted(problem: Problem, discount: Any, policy: Ints) -> Solution:
     states = np.arange(len(policy))
-    for round_ in range(MAX_ROUNDS):
+    for iteration in range(MAX_ITERATIONS):
         steps, rewards = problem.chain(pure(problem, policy))
         totals = steps.from_identity(discount).solve(rewards)
         worth = problem.worth(totals, discount)
@@ -218,15 +218,15 @@ def _discounted(problem: Problem, discount: Any, policy: Ints) -> Solution:
         if (regrets[states, policy] <= slack).all():
             costly, error = problem.costly(regrets, totals)[None], np.abs(worth.max(axis=1) - totals).max()
             return Solution(policy[None], totals[None] * (1 - discount), costly, costly, float(error))
-        if not problem.rational and round_ % 2 == 0:
-            worth = _looking_ahead(problem, totals, discount, min(2 ** (round_ + 1), len(states)))
+        if not problem.rational and iteration % 2 == 0:
+            worth = _looking_ahead(problem, totals, discount, min(2 ** (iteration + 1), len(states)))
         settled = (regrets[states, policy] <= slack) & (_regrets(worth)[states, policy] <= slack)
         policy = np.where(settled, policy, worth.argmax(axis=1))
-    raise SolverError(f"policy iteration did not settle in {MAX_ROUNDS:,} rounds; give exact=True")
+    raise SolverError(f"policy iteration did not settle in {MAX_ITERATIONS:,} iterations; give exact=True")
 
 
 def _looking_ahead(problem: Problem, totals: Floats, discount: float, turns: int) -> Floats:
-    """`worth` after more turns of best play, which carries news along a long chain of states in few rounds."""
+    """`worth` after more turns of best play, which carries news along a long chain of states in few iterations."""
     # With states on the last axis, each step is a few long loops.
     rewards, targets, chances = (
         problem.rewards.T.copy(),
@@ -243,7 +243,7 @@ def _looking_ahead(problem: Problem, totals: Floats, discount: float, turns: int
 def _long_run(problem: Problem, policy: Ints) -> Solution:
     """Howard's policy iteration for chains with several closed classes: first the gain, then the bias."""
     states = np.arange(len(policy))
-    for _ in range(MAX_ROUNDS):
+    for _ in range(MAX_ITERATIONS):
         gain, bias = gain_and_bias(*problem.chain(pure(problem, policy)))
         losses = _regrets(problem.ahead(gain) @ problem.slips.T)
         keeps_gain = losses <= (0 if problem.rational else problem.tolerance(gain))

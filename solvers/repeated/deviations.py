@@ -14,7 +14,7 @@ _RUNS_SHOWN = 12
 
 @dataclass(frozen=True, repr=False, eq=False)
 class Deviation:
-    """After `history`, `player` does better by playing `action`, and `strategy` as a whole.
+    """After `history`, the player in `seat` does better by playing `action`, and `strategy` as a whole.
 
     Attributes:
         history: (row action, column action) for each turn so far.
@@ -25,7 +25,7 @@ class Deviation:
     """
 
     game: Game = field(repr=False)
-    player: int
+    seat: int
     name: str
     history: tuple[tuple[int, int], ...]
     on_path: bool
@@ -40,12 +40,12 @@ class Deviation:
         return self.value - self.conforming
 
     def __repr__(self) -> str:
-        labels = self.game.actions[self.player]
+        labels = self.game.actions[self.seat]
         change = f"opening with {labels[self.action]}"
         if self.instead_of is not None:
             change = f"playing {labels[self.action]} instead of {labels[self.instead_of]}"
         return (
-            f"{self._when()}, {self.game.players[self.player]} ({self.name}) gains {spell(self.gain)} a turn by "
+            f"{self._when()}, {self.game.players[self.seat]} ({self.name}) gains {spell(self.gain)} a turn by "
             f"{change} and replying best from then on: {spell(self.value)} against {spell(self.conforming)}."
         )
 

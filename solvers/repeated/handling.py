@@ -74,7 +74,7 @@ def first_difference(
 ) -> History | None:
     """A shortest history after which two machines in `seat` choose differently, or None if there is none.
 
-    A round is everyone's action, followed in a game of several states by the next state. Without
+    A turn is everyone's action, followed in a game of several states by the next state. Without
     `game`, one with the machines' numbers of actions is used. Chances within 1e-12 are the same.
 
     >>> first_difference("grim", "grim-any")

@@ -10,12 +10,12 @@ from arena.core.errors import InputError, SolverError
 from arena.engine.automaton import Automaton, with_noise
 from arena.engine.base import Strategy
 from arena.games.stochastic import StochasticGame
-from arena.solvers.repeated import chains
+from arena.solvers.repeated import chains, small_jobs
 from arena.solvers.repeated.chains import Chain, Machines, Rules
 from arena.solvers.repeated.seating import automata
 
 MAX_EDGES = 2**26
-_PROGRESS_REPORTS = 100
+_PROGRESS_REPORTS, _FEWEST_AT_ONCE = 100, 16
 
 
 class Pairings:
@@ -39,54 +39,68 @@ class Pairings:
             raise InputError("the machines have more than 2**63 joint states; enter smaller ones")
 
     def expected(
-        self, turns: int | None, factor: float, progress: Callable[[float], None] | None = None
+        self,
+        turns: int | None,
+        factor: float,
+        rows: Ints | slice = slice(None),
+        progress: Callable[[float], None] | None = None,
     ) -> tuple[Floats, Floats]:
-        """[pairing, each seat's total payoff and then the total weight], and [pairing, joint action].
+        """[row, each seat's total payoff and then the total weight], and [row, joint action], for those pairings.
 
         Turn t has weight factor**t. Without `turns`, play goes on for ever and the weights are
         scaled to sum to one, so that a factor of 1 gives the long-run average.
         """
         if turns is None and factor == 1 and self._can_end:
             raise InputError("this game ends, so it has no long run; give turns, a discount or restart")
-        count, players = self._seatings.shape
+        seatings = self._seatings[rows]
+        count, players = seatings.shape
         totals, outcomes = np.zeros((count, players + 1)), np.zeros((count, len(self._rules.actions)))
         chain, done, given = Chain.with_room(64, 1024, players), 0, False
         while done < count:
-            part = slice(done, done + max(count // _PROGRESS_REPORTS, 16))
-            status, finished, size = chains.solve_seatings(
-                self._machines, self._rules, chain, self._seatings[part],
+            part = slice(done, done + max(count // _PROGRESS_REPORTS, _FEWEST_AT_ONCE))
+            status, finished, size = small_jobs.run(
+                chains.solve_seatings, self._machines, self._rules, chain, seatings[part],
                 turns or 0, float(factor), given, totals[part], outcomes[part],
+                seconds=self._interpreted_seconds(seatings[part], turns),
             )  # fmt: skip
             done, given = done + finished, status == chains.TOO_LARGE
             if status == chains.OUT_OF_ROOM:
-                chain = self._more_room(chain, done)
+                chain = self._more_room(chain, seatings[done])
             elif given:
-                chain.visits[:size] = self._large_visits(chain, size, turns, factor, done)
+                chain.visits[:size] = self._large_visits(chain, size, turns, factor, seatings[done])
             if progress is not None:
                 progress(done / count)
         return totals, outcomes
 
-    def _more_room(self, chain: Chain, pairing: int) -> Chain:
+    def _interpreted_seconds(self, seatings: Ints, turns: int | None) -> float:
+        """Roughly, to build each chain and solve it densely, if play reaches every joint state."""
+        forms, rules = self._machines.forms, self._rules
+        nodes = forms[seatings, chains.STATES].prod(axis=1, dtype=np.float64)
+        edges = nodes * len(rules.targets) * forms[seatings, chains.BRANCHES].prod(axis=1, dtype=np.float64)
+        products = (nodes * len(rules.terminal)) ** 3 * (turns or 1).bit_length()
+        return float(3e-5 * edges.sum() + 2e-7 * products.sum())
+
+    def _more_room(self, chain: Chain, seated: Ints) -> Chain:
         nodes, edges = len(chain.modes), len(chain.heads)
         nodes, edges = (4 * nodes, edges) if chain.table.max() == nodes - 1 else (nodes, 4 * edges)
         if max(4 * nodes, edges) > MAX_EDGES:
-            raise SolverError(f"{self._who(pairing)} reach too many joint states to solve; simulate them")
-        return Chain.with_room(nodes, edges, self._seatings.shape[1])
+            raise SolverError(f"{self._who(seated)} reach too many joint states to solve; simulate them")
+        return Chain.with_room(nodes, edges, len(seated))
 
     def _large_visits(
-        self, chain: Chain, size: int, turns: int | None, factor: float, pairing: int
+        self, chain: Chain, size: int, turns: int | None, factor: float, seated: Ints
     ) -> Floats:
         if turns is not None:
             raise SolverError(
-                f"{self._who(pairing)} reach {size - 1:,} joint states, too many to follow for {turns:,} turns; "
+                f"{self._who(seated)} reach {size - 1:,} joint states, too many to follow for {turns:,} turns; "
                 "give fewer turns, or ask for the long-run average"
             )
         from arena.solvers.repeated.reduction import sparse_visits
 
         return sparse_visits(chain, size, factor)
 
-    def _who(self, pairing: int) -> str:
-        return " and ".join(self._names[form] for form in self._seatings[pairing])
+    def _who(self, seated: Ints) -> str:
+        return " and ".join(self._names[form] for form in seated)
 
 
 def _packed(forms: Sequence[Automaton], legal: Sequence[np.ndarray], noise: float) -> Machines:
@@ -95,17 +109,8 @@ def _packed(forms: Sequence[Automaton], legal: Sequence[np.ndarray], noise: floa
     for form, allowed in zip(forms, legal, strict=True):
         play, starts = with_noise(form.play, allowed, noise), np.flatnonzero(form.start)
         start_at = branches_at + form.targets.size
-        rows.append(
-            [
-                form.state_count,
-                play_at,
-                play.shape[1],
-                branches_at,
-                *form.targets.shape[2:],
-                start_at,
-                len(starts),
-            ]
-        )
+        branching = branches_at, *form.targets.shape[2:]
+        rows.append([form.state_count, play_at, play.shape[1], *branching, start_at, len(starts)])
         plays.append(play.ravel())
         targets += [form.targets.ravel(), starts]
         chances += [form.chances.ravel(), form.start[starts]]

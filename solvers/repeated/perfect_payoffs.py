@@ -15,6 +15,7 @@ from arena.solvers.repeated.horizon import Horizon
 from arena.solvers.repeated.region import spell_region
 
 MAX_ITERATIONS = 5_000_000
+_FEW_ITERATIONS = 300
 MAX_TURNS = 1000
 MAX_VERTICES = 5000
 _RESOLUTION = 1e-10
@@ -53,7 +54,7 @@ def equilibrium_payoffs(
     """The set of subgame-perfect payoffs of a repeated two-player game, in pure actions with public randomisation.
 
     Endless play needs a discount below 1, and is solved as by Abreu and Sannikov (2014). With a
-    known last round, given as `turns`, the set comes from backward induction. An incentive that
+    known last turn, given as `turns`, the set comes from backward induction. An incentive that
     fails by under 1e-12 of the range of payoffs counts as a tie, so a discount at a threshold is in.
 
     >>> equilibrium_payoffs("lecture-dilemma", discount="1/6")
@@ -72,15 +73,8 @@ def equilibrium_payoffs(
         iterations, residual, method = horizon.turns or 1, 0.0, "backward induction"
         vertices = _backward_induction(payoffs, temptations, patience, iterations if patience else 1)
     else:
-        from arena.solvers.repeated.abreu_sannikov import SETTLED, shrink
-
-        hull, method = np.empty((8 * len(payoffs), 2)), "Abreu-Sannikov"
-        size, iterations, residual = shrink(payoffs, temptations, patience, MAX_ITERATIONS, hull)
-        if not residual <= SETTLED:
-            raise SolverError(
-                f"the set was still shrinking after {iterations:,} iterations; lower the discount"
-            )
-        vertices = hull[:size]
+        method = "Abreu-Sannikov"
+        vertices, iterations, residual = _abreu_sannikov(payoffs, temptations, patience)
     found = _unscaled(vertices, origin, unit)
     return EquilibriumPayoffs(stage, horizon, found, iterations, float(residual * unit.max()), method)
 
@@ -105,6 +99,20 @@ def _reach(mine: Floats, theirs: Floats) -> float:
     spare = max(theirs.max(), 0)
     shares = np.divide(spare, spare - theirs, out=np.ones(len(mine)), where=theirs < 0)
     return float(max((mine * shares).max(), nearest if np.isfinite(nearest) else 1))
+
+
+def _abreu_sannikov(payoffs: Floats, temptations: Floats, discount: float) -> tuple[Floats, int, float]:
+    from arena.solvers.repeated import small_jobs
+    from arena.solvers.repeated.abreu_sannikov import SETTLED, shrink
+
+    hull = np.empty((8 * len(payoffs), 2))
+    for most in (_FEW_ITERATIONS, MAX_ITERATIONS):  # most sets settle before it pays to compile
+        size, iterations, residual = small_jobs.run(
+            shrink, payoffs, temptations, discount, most, hull, seconds=5e-5 * len(payoffs) * most
+        )
+        if residual <= SETTLED:
+            return hull[:size], iterations, residual
+    raise SolverError(f"the set was still shrinking after {iterations:,} iterations; lower the discount")
 
 
 def _backward_induction(payoffs: Floats, temptations: Floats, discount: float, turns: int) -> Floats:

@@ -118,7 +118,7 @@ def best_response(
 ) -> BestResponse:
     """The best of all strategies for `seat` against a machine in the other seat of a repeated matrix game.
 
-    Play is endless unless `turns` gives a known last round, and a discount of 1 then means the
+    Play is endless unless `turns` gives a known last turn, and a discount of 1 then means the
     long-run average. Opponents of up to 400 states are solved in rationals and larger ones in
     sparse floats, unless `exact` says otherwise.
 

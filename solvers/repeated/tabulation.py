@@ -1,4 +1,4 @@
-"""A machine from a Python rule that looks only at the last few rounds."""
+"""A machine from a Python rule that looks only at the last few turns."""
 
 import inspect
 import itertools
@@ -27,44 +27,42 @@ _TRIAL_LENGTHS = (1000, 300, 300, *[12] * 100)
 
 
 def machine_from_rule(
-    rule: Any, memory: int, game: GameLike = DEFAULT_GAME, seat: int = 0, name: str | None = None
+    rule: Any, depth: int, game: GameLike = DEFAULT_GAME, seat: int = 0, *, name: str | None = None
 ) -> Machine:
-    """The smallest machine that plays as `rule` does, given that it needs only the last `memory` rounds.
+    """The smallest machine that plays as `rule` does, given that it needs only the last `depth` turns.
 
-    The rule is a function `(mine, theirs)` of those rounds, oldest first and fewer at the start, that
+    The rule is a function `(mine, theirs)` of those turns, oldest first and fewer at the start, that
     returns an action or a chance for each. It may also be a strategy written on the view, in which
     `view.random()` is only compared with numbers. That one is tried on longer histories, of up to
     1,000 turns, and refused if it turns out to look further back.
 
     >>> from arena import C, D
-    >>> machine_from_rule(lambda mine, theirs: D if theirs == (D, D) else C, memory=2).state_count
+    >>> machine_from_rule(lambda mine, theirs: D if theirs == (D, D) else C, depth=2).state_count
     3
     """
-    stage, depth = (
-        StochasticGame.repeated(as_matrix_game(game)),
-        whole_number(memory, "memory", least=0, most=30),
-    )
+    stage = StochasticGame.repeated(as_matrix_game(game))
+    depth = whole_number(depth, "depth", least=0, most=30)
     seat = whole_number(seat, "seat", least=0, most=stage.player_count - 1)
     label, view, act, in_roles, on_view = _opened(rule, stage, seat)
-    rounds = list(np.ndindex(view.action_count, view.their_action_count))
-    if len(rounds) ** depth > MAX_HISTORIES:
+    outcomes = list(np.ndindex(view.action_count, view.their_action_count))
+    if len(outcomes) ** depth > MAX_HISTORIES:
         raise InputError(
-            f"memory {depth} makes {len(rounds) ** depth:,} histories; the limit is {MAX_HISTORIES:,}"
+            f"depth {depth} makes {len(outcomes) ** depth:,} histories; the limit is {MAX_HISTORIES:,}"
         )
-    histories = [each for length in range(depth + 1) for each in itertools.product(rounds, repeat=length)]
+    histories = [each for length in range(depth + 1) for each in itertools.product(outcomes, repeat=length)]
     numbers = {history: number for number, history in enumerate(histories)}
     play = np.array(
         [_chances(label, act, view, np.array(history, np.int64).reshape(-1, 2)) for history in histories]
     )
     following = [
-        [numbers[(*history, last)[-depth:] if depth else ()] for last in rounds] for history in histories
+        [numbers[(*history, last)[-depth:] if depth else ()] for last in outcomes] for history in histories
     ]
-    for history in _trials(len(rounds), depth) if on_view else ():
-        moves: Ints = np.array(rounds)[history]
+    for history in _trials(len(outcomes), depth) if on_view else ():
+        moves: Ints = np.array(outcomes)[history]
         state = numbers[tuple(map(tuple, moves[len(moves) - depth :].tolist()))]
         if np.abs(_chances(label, act, view, moves) - play[state]).max() > 1e-12:
             raise StrategyError(
-                f"on turn {len(moves) + 1}, {label} depends on more than the last {depth} rounds; give a longer memory"
+                f"on turn {len(moves) + 1}, {label} depends on more than the last {depth} turns; give a greater depth"
             )
     next_state = np.reshape(following, (len(histories), view.action_count, -1))
     return minimise(Machine(play, next_state, name or label, roles=in_roles))
@@ -96,17 +94,17 @@ def _opened(
         label, code, view = strategy.name, getattr(strategy, "function", None), program.perspective
         act, observe = program.begin()  # type: ignore[assignment]
         if observe is not None:
-            raise StrategyError(f"{label} learns as it observes, so the last rounds do not settle its move")
+            raise StrategyError(f"{label} learns as it observes, so the last turns do not settle its move")
     names_roles = (
         game.shape == (2, 2) and game.cooperation == (0, 0) and any(type(x) is Move for x in reachable(code))
     )
     return label, view, act, view.roles or names_roles, len(needed) != 2
 
 
-def _trials(rounds: int, depth: int) -> Iterator[Ints]:
+def _trials(outcomes: int, depth: int) -> Iterator[Ints]:
     rng = np.random.default_rng(0)
     for length in _TRIAL_LENGTHS:
-        history = rng.choice(rounds, size=depth + length, p=rng.dirichlet(np.full(rounds, 0.5)))
+        history = rng.choice(outcomes, size=depth + length, p=rng.dirichlet(np.full(outcomes, 0.5)))
         yield from (history[:turn] for turn in range(depth + 1, len(history) + 1))
 
 
@@ -155,7 +153,7 @@ class _View:
         self._script, self._scripts, self._forks = script, scripts, 0
 
     def __getattr__(self, name: str) -> Any:
-        raise InputError(f"it reads view.{name}, which the last rounds do not settle")
+        raise InputError(f"it reads view.{name}, which the last turns do not settle")
 
     def random(self) -> "_Draw":
         self.draws.append(_Draw(self))

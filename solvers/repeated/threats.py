@@ -17,7 +17,7 @@ from arena.solvers.matrix.payoffs import own_view
 from arena.solvers.matrix.security import Minimax
 from arena.solvers.repeated.cycles import Cell
 
-MAX_ROUNDS = 2000
+MAX_PUNISHMENT = 2000
 
 
 @dataclass(frozen=True)
@@ -53,8 +53,8 @@ class Path:
         surplus: Array = np.cumsum(gains, axis=1) - gains
         return surplus
 
-    def rounds_needed(self, seat: int, level: Fraction) -> int:
-        """The fewest rounds at `level` that more than cancel the gain from deviating on any turn."""
+    def turns_needed(self, seat: int, level: Fraction) -> int:
+        """The fewest turns at `level` that more than cancel the gain from deviating on any turn."""
         best = own_view(self.game.exact[seat], seat).max(axis=0)[[cell[1 - seat] for cell in self.cycle]]
         gain = (self.surplus[seat] + best).max() - self.payoffs[seat]
         return int(max(math.floor(gain / (self.payoffs[seat] - level)), 0) + 1)
@@ -70,15 +70,15 @@ class Path:
         if any(mean <= level for mean, level in zip(self.payoffs, levels.pure_minmax, strict=True)):
             return None
         cell, first = (levels.pure_punishments[1][0], levels.pure_punishments[0][1]), len(self.cycle)
-        rounds = max(self.rounds_needed(seat, self.game.exact[seat][cell]) for seat in (0, 1))
-        if rounds > MAX_ROUNDS:
+        turns = max(self.turns_needed(seat, self.game.exact[seat][cell]) for seat in (0, 1))
+        if turns > MAX_PUNISHMENT:
             return None
-        following = np.full((rounds, *self.game.shape), first)
-        following[:, cell[0], cell[1]] = [*range(first + 1, first + rounds), 0]
-        machines = self._machines([self._pure(cell)] * rounds, following, [first] * 2, first)
+        following = np.full((turns, *self.game.shape), first)
+        following[:, cell[0], cell[1]] = [*range(first + 1, first + turns), 0]
+        machines = self._machines([self._pure(cell)] * turns, following, [first] * 2, first)
         return Plan(
             machines,
-            f"{_rounds(rounds)} in which each minmaxes the other, begun again if either shirks",
+            f"{_turns(turns)} in which each minmaxes the other, begun again if either shirks",
             True,
         )
 
@@ -88,13 +88,13 @@ class Path:
         following: list[int] = []
         firsts, words = [], []
         for seat in (0, 1):
-            rounds, attack = self.rounds_needed(seat, levels.minmax[seat]), levels.punishments[seat]
+            turns, attack = self.turns_needed(seat, levels.minmax[seat]), levels.punishments[seat]
             reply = np.eye(self.game.shape[seat])[(own_view(self.game.exact[seat], seat) @ attack).argmax()]
-            first, endless = len(self.cycle) + len(mixes), rounds > MAX_ROUNDS
-            mixes += [(attack, reply) if seat else (reply, attack)] * (1 if endless else rounds)
-            following += [first] if endless else [*range(first + 1, first + rounds), 0]
+            first, endless = len(self.cycle) + len(mixes), turns > MAX_PUNISHMENT
+            mixes += [(attack, reply) if seat else (reply, attack)] * (1 if endless else turns)
+            following += [first] if endless else [*range(first + 1, first + turns), 0]
             firsts.append(first)
-            words.append(f"{self.game.players[seat]} for {'ever' if endless else _rounds(rounds)}")
+            words.append(f"{self.game.players[seat]} for {'ever' if endless else _turns(turns)}")
         later = np.broadcast_to(np.array(following)[:, None, None], (len(mixes), *self.game.shape))
         return Plan(
             self._machines(mixes, later, firsts, None), f"minmaxing the deviator: {', '.join(words)}", False
@@ -131,5 +131,5 @@ def machine_pair(game: Game, mixes: Sequence[Sequence[Any]], following: Ints) ->
     return row, column
 
 
-def _rounds(count: int) -> str:
-    return f"{count:,} round{'s' * (count > 1)}"
+def _turns(count: int) -> str:
+    return f"{count:,} turn{'s' * (count > 1)}"

@@ -62,7 +62,7 @@ def test_always_cooperate_is_in_no_equilibrium(name):
 
 def test_the_witness_of_an_implausible_threat():
     deviation = solvers.check(AXELROD, "grim", "tft", discount=0.9).deviation
-    assert (deviation.history, deviation.player, deviation.on_path) == (((0, 1),), 0, False)
+    assert (deviation.history, deviation.seat, deviation.on_path) == (((0, 1),), 0, False)
     assert (deviation.value, deviation.conforming) == (3, F(7, 5))
     assert "After (Cooperate, Defect), Row (grim) gains 1.6 a turn by playing Cooperate" in str(deviation)
 

@@ -11,7 +11,7 @@ from arena import Game, solvers
 def test_the_lecture_needs_one_round_of_punishment():
     found = solvers.littman_stone("lecture-dilemma")
     assert (found.payoffs, found.cycle, found.discount) == ((-1, -1), ((0, 0),), F(1, 5))
-    assert found.threat.endswith("Row for 1 round, Column for 1 round")
+    assert found.threat.endswith("Row for 1 turn, Column for 1 turn")
     assert found.subgame_perfect
 
 

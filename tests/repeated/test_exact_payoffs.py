@@ -9,7 +9,7 @@ from arena import solvers, strategies
 from arena.solvers.repeated.occupancy import memory_one_payoffs
 from arena.strategies import Machine
 from arena.tournaments.estimates import pairing_scores
-from arena.tournaments.exact import play_exactly
+from arena.tournaments.exact import ExactPlay
 
 PD = "prisoners-dilemma"
 EXTORTER = strategies.memory_one("11/13", "1/2", "7/26", 0)
@@ -134,7 +134,7 @@ def test_exact_tallies_are_what_simulation_tends_to(game, extra, settings):
     roster = ["tft", "pavlov", "random", "grim", *extra]
     tournament = arena.Tournament(roster, game, noise=0.05, repetitions=20_000, seed=1, workers=1, **settings)
     simulated = tournament.play().tallies
-    exact = play_exactly(tournament.schedule, tournament.game, tournament.conditions)
+    exact = ExactPlay(tournament.schedule, tournament.game, tournament.conditions).tallies()
     assert pairing_scores(exact) == pytest.approx(pairing_scores(simulated), abs=0.03)
     assert exact.outcomes == pytest.approx(simulated.outcomes / simulated.outcomes.sum(1)[:, None], abs=0.015)
 

@@ -68,7 +68,7 @@ def test_machines_from_rules():
 @pytest.mark.parametrize(
     ("rule", "message"),
     [
-        (lambda view: int(view.their_defections > 3), "more than the last 2 rounds"),
+        (lambda view: int(view.their_defections > 3), "more than the last 2 turns"),
         (lambda view: int(view.turn == 199), "on turn 200"),
         (lambda view: int(view.memory[0]), "view.memory"),
         (lambda view: int(2 * view.random()), "only compare"),

@@ -15,7 +15,7 @@ from arena.engine.base import Strategy
 from arena.engine.registry import STRATEGIES, get
 from arena.games.labels import action_index, unique_labels
 from arena.games.matrix import Game
-from arena.tournaments.exact import play_exactly
+from arena.tournaments.exact import ExactPlay
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.runner import Progress
 from arena.tournaments.tournament import Tournament
@@ -138,8 +138,8 @@ def best_estimate(tournament: Tournament, progress: Progress | None) -> Tourname
     if not solvable.any():
         return tournament.play(progress)
     try:
-        exact = play_exactly(
-            replace(schedule, pairings=schedule.pairings[solvable]), game, conditions, progress
+        exact = ExactPlay(replace(schedule, pairings=schedule.pairings[solvable]), game, conditions).tallies(
+            progress=progress
         )
     except SolverError:  # Too many joint states.
         return tournament.play(progress)

@@ -1,11 +1,10 @@
 """Fills a ledger with exact values, some pairings at a time, so that they too are saved and resumed."""
 
-import dataclasses
 from collections.abc import Callable
 
 import numpy as np
 
-from arena.tournaments.exact import play_exactly
+from arena.tournaments.exact import ExactPlay
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.running.ledger import Ledger
 from arena.tournaments.running.pieces import Piece, Played
@@ -15,6 +14,7 @@ _PAIRINGS_AT_ONCE = 50_000
 
 def solve_into(ledger: Ledger, plan: TournamentResult, progress: Callable[[float], None] | None) -> None:
     left, total = np.flatnonzero(ledger.done == 0), len(ledger.done)
+    exact = ExactPlay(plan.schedule, plan.game, plan.conditions, long_run=plan.long_run)
     for start in range(0, len(left), _PAIRINGS_AT_ONCE):
         rows = left[start : start + _PAIRINGS_AT_ONCE]
 
@@ -22,7 +22,5 @@ def solve_into(ledger: Ledger, plan: TournamentResult, progress: Callable[[float
             if progress is not None:
                 progress((done + share * count) / total)
 
-        some = dataclasses.replace(plan.schedule, pairings=plan.schedule.pairings[rows])
-        tallies = play_exactly(some, plan.game, plan.conditions, report, long_run=plan.long_run)
-        ledger.add(Piece(rows, range(1)), Played([tallies.rows], {}))
+        ledger.add(Piece(rows, range(1)), Played([exact.tallies(rows, report).rows], {}))
         ledger.save()

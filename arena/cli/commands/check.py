@@ -17,7 +17,7 @@ def command(
         str, typer.Option(help="Such as 0.9 or 1/6. At 1, the long-run average counts.")
     ] = "1",
     noise: options.Noise = 0.0,
-    turns: Annotated[int | None, typer.Option(help="A known last round.  [default: endless play]")] = None,
+    turns: Annotated[int | None, typer.Option(help="A known last turn.  [default: endless play]")] = None,
     ranges: Annotated[
         bool | None, typer.Option(help="Find all discounts at which it holds.  [default: for small machines]")
     ] = None,
@@ -67,5 +67,5 @@ def command(
 
 
 def _facts(deviation: Any) -> dict[str, Any]:
-    keys = ("player", "name", "history", "on_path", "action", "instead_of", "gain", "value", "conforming")
+    keys = ("seat", "name", "history", "on_path", "action", "instead_of", "gain", "value", "conforming")
     return {key: getattr(deviation, key) for key in keys} | {"words": str(deviation)}
