@@ -143,9 +143,7 @@ def moran_with_fresh_matches():
             next(process)
 
     population = Population(["tft", "random", "gtft", "always-defect"], noise=0.01, size=20, fitness="linear")
-    ours = harness.seconds(
-        lambda: population.simulate(300, mutation=0.1, payoffs="sampled", seed=1), repeat=1
-    )
+    ours = harness.seconds(lambda: population.simulate(300, mutation=0.1, sampled=True, seed=1), repeat=1)
     peer = harness.seconds(theirs, repeat=1, warm_up=False)
     harness.compare(
         "a Moran step with fresh matches, 20 individuals", ours / 300, "Axelrod", peer / 5, target=2

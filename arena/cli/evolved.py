@@ -89,12 +89,7 @@ def _(result: Trajectory) -> Account:
 
 
 @_account.register
-def _(result: Fixation) -> Account:
-    return str(result), None, plain(result)
-
-
-@_account.register
-def _(result: FixationEstimate) -> Account:
+def _(result: Fixation | FixationEstimate) -> Account:
     return str(result), None, plain(result)
 
 

@@ -1,6 +1,8 @@
 """From the options of `arena evolve` to a result. Only the options that were given are passed around."""
 
+import os
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any
 
 from arena.cli.evolved import show
@@ -9,7 +11,7 @@ from arena.cli.output import save_figure, working
 from arena.core.arguments import one_of
 from arena.core.errors import InputError
 from arena.core.exact import is_number
-from arena.core.folders import stored_seed
+from arena.core.folders import MANIFEST, stored_seed
 from arena.engine.streams import settle_seed
 from arena.games.reading import DEFAULT_GAME, as_matrix_game
 from arena.tournaments.evolution.edge_lists import read_edges
@@ -21,35 +23,35 @@ Given = dict[str, Any]
 
 _ALWAYS = "method game kind cooperation punishment seed workers json"
 _MATCHES = "players column turns continuation noise discount restart long_run matches"
-_PAYOFFS = f"{_MATCHES} one_shot tournament timeout"
-_FINITE = f"{_PAYOFFS} size rule selection fitness lattice neighbours edges graph directed self_play total"
-_RUN = "selection fitness mutation steps samples plot"
+_PAYOFFS = f"{_MATCHES} one_shot run timeout"
+_FINITE = f"{_PAYOFFS} size rule selection fitness lattice neighbours no_wrap graph directed self_play total"
+_PATH = "selection fitness mutation samples plot"
 _TAKES = {
-    "simulate": f"{_FINITE} {_RUN} start figure repetitions sampled out film",
+    "simulate": f"{_FINITE} {_PATH} start figure steps burn_in repetitions sampled out film",
     "fixation": f"{_FINITE} mutant resident repetitions sampled steps",
     "invasions": f"{_FINITE} plot figure",
-    "replicator": f"{_PAYOFFS} {_RUN} start figure",
-    "ecological": f"{_PAYOFFS} {_RUN} start figure",
+    "replicator": f"{_PAYOFFS} {_PATH} start figure time",
+    "ecological": f"{_PAYOFFS} {_PATH} start figure generations",
     "rest-points": f"{_PAYOFFS} plot",
     "stable": _PAYOFFS,
     "nash": _PAYOFFS,
     "nash-average": f"{_PAYOFFS} plot",
     "alpha-rank": f"{_PAYOFFS} alpha size plot",
-    "memory-one": f"{_RUN} noise repetitions out",
+    "memory-one": f"{_PATH} noise generations repetitions out",
 }
 _NEEDS = {
     "neighbours": "lattice",
-    "edges": "lattice",
+    "no_wrap": "lattice",
     "film": "lattice",
     "directed": "graph",
     "figure": "plot",
 }
 _EXCLUDES = {
     "lattice": "graph",
-    "one_shot": f"{_MATCHES} tournament timeout",
-    "tournament": f"{_MATCHES} game kind cooperation punishment",
+    "one_shot": f"{_MATCHES} run timeout",
+    "run": f"{_MATCHES} game kind cooperation punishment",
 }
-_RUNS = 10
+_RUNS, _QUICK_RUNS = 10, 100
 
 
 def evolve(given: Given) -> None:
@@ -64,7 +66,7 @@ def evolve(given: Given) -> None:
             PhaseSpace(population.labels)  # Refuses too many strategies before the work, not after.
         result = _answer(method, population, given, progress) if population else _memory_one(given, progress)
     show(result, population, json="json" in given)
-    save_figure(result, given.get("plot"), **_some(given, kind="figure"))
+    save_figure(result, given.get("plot"), **({"kind": given["figure"]} if "figure" in given else {}))
     if "film" in given:
         from arena.plots.simulation import animate
 
@@ -82,6 +84,11 @@ def _check(given: Given, method: str) -> None:
         for other in _EXCLUDES.get(name, "").split():
             if other in given:
                 raise InputError(f"{_flag(name)} leaves no part for {_flag(other)}; give only one")
+    for player in given.get("players", ()):
+        if os.path.isfile(Path(player, MANIFEST)):  # noqa: PTH113
+            raise InputError(
+                f"{player} is a stored study; to evolve a tournament's players, give --run {player}"
+            )
     if "film" in given and (given["film"].suffix.lower() != ".gif" or not given["film"].parent.is_dir()):
         raise InputError(f"cannot save a film as {given['film']}; give a .gif in a folder that exists")
     if "figure" in given:
@@ -97,10 +104,9 @@ def _flag(name: str) -> str:
     return "a list of players" if name == "players" else f"--{name.replace('_', '-')}"
 
 
-def _some(given: Given, *names: str, **renamed: str) -> Given:
+def _some(given: Given, *names: str) -> Given:
     """Keyword arguments from those of the options that were given."""
-    wanted = {name: name for name in names} | renamed
-    return {keyword: given[name] for keyword, name in wanted.items() if name in given}
+    return {name: given[name] for name in names if name in given}
 
 
 def _game(given: Given) -> Any:
@@ -112,15 +118,13 @@ def _population(given: Given, progress: Callable[[float], None]) -> Population:
     settings |= _some(given, "timeout") | {"graph": _graph(given)}
     if "one_shot" in given:
         return Population(as_matrix_game(_game(given)), **settings)
-    if "tournament" in given:
+    if "run" in given:
         from arena.stored.loading import load
 
-        if not isinstance(stored := load(given["tournament"]), TournamentResult):
-            raise InputError(f"{given['tournament']} holds no tournament; give the --out folder of one")
+        if not isinstance(stored := load(given["run"]), TournamentResult):
+            raise InputError(f"{given['run']} holds no tournament; give the --out folder of one")
         return Population(stored, **settings)
-    settings |= _some(
-        given, "turns", "continuation", "noise", "discount", "restart", "long_run", repetitions="matches"
-    )
+    settings |= _some(given, "turns", "continuation", "noise", "discount", "restart", "long_run", "matches")
     players = given.get("players") or None
     roster = {"seats": [players or [], given["column"]]} if "column" in given else {"players": players}
     return Population(game=_game(given), **roster, **settings, progress=progress)
@@ -134,21 +138,22 @@ def _graph(given: Given) -> Any:
     sides = given["lattice"].casefold().replace("×", "x").split("x")
     if len(sides) > 2 or not all(map(is_number, sides)):
         raise InputError(f"--lattice is {given['lattice']!r}; give a side such as 100, or two such as 60x80")
-    return Lattice(sides[0], sides[-1], given.get("neighbours", 8), "edges" not in given)
+    return Lattice(sides[0], sides[-1], given.get("neighbours", 8), "no_wrap" not in given)
 
 
 def _answer(method: str, population: Population, given: Given, progress: Callable[[float], None]) -> Any:
     run = _some(given, "mutation", "samples") | {"start": _start(given.get("start"), population)}
-    chance: Given = _some(given, "steps", "seed") | {"payoffs": "sampled" if "sampled" in given else "mean"}
-    chance |= {"repetitions": given.get("repetitions", _RUNS), "progress": progress}
+    chance: Given = _some(given, "steps", "seed", "sampled") | {"progress": progress}
+    quick = given.keys().isdisjoint({"size", "sampled", "lattice", "graph"})
+    chance["repetitions"] = given.get("repetitions", _QUICK_RUNS if quick else _RUNS)
     if method == "fixation" and "repetitions" not in given and given.keys() & {"sampled", "steps"}:
         raise InputError("--sampled and --steps are for simulated fixation; give --repetitions too")
     answers: dict[str, Callable[[], Any]] = {
-        "simulate": lambda: population.simulate(**run, **chance, **_some(given, "out")),
+        "simulate": lambda: population.simulate(**run, **chance, **_some(given, "burn_in", "out")),
         "fixation": lambda: _fixation(population, given, chance),
-        "invasions": lambda: population.invasions(progress),
-        "replicator": lambda: population.replicator(**run, **_some(given, time="steps")),
-        "ecological": lambda: population.ecological(**run, **_some(given, generations="steps")),
+        "invasions": lambda: population.invasions(progress=progress),
+        "replicator": lambda: population.replicator(**run, **_some(given, "time")),
+        "ecological": lambda: population.ecological(**run, **_some(given, "generations")),
         "rest-points": population.rest_points,
         "stable": population.stable_strategies,
         "nash": lambda: population.nash(progress=progress),
@@ -194,6 +199,6 @@ def _start(entries: list[str] | None, population: Population) -> Any:
 def _memory_one(given: Given, progress: Callable[[float], None]) -> Any:
     from arena.tournaments.evolution.open_ended import evolve_memory_one
 
-    settings = _some(given, "selection", "fitness", "mutation", "noise", "samples", generations="steps")
+    settings = _some(given, "selection", "fitness", "mutation", "noise", "samples", "generations")
     settings |= _some(given, "seed", "workers", "out") | {"repetitions": given.get("repetitions", _RUNS)}
     return evolve_memory_one(_game(given), **settings, progress=progress)

@@ -10,6 +10,7 @@ from arena.core.arguments import whole_number
 from arena.core.arrays import Floats, Ints
 from arena.core.errors import InputError, StrategyError
 from arena.core.folders import Folder, FolderLike, stored_seed
+from arena.core.jobs import State, keeping, run_all
 from arena.engine.base import Strategy
 from arena.engine.conditions import Conditions
 from arena.engine.machine import Machine
@@ -25,7 +26,6 @@ from arena.learners.search.method import Method, Pool
 from arena.learners.search.optimiser import METHODS, Generation, Search, SearchResult, get_method
 from arena.learners.search.trials import Trial
 from arena.tournaments.entrants import enlist
-from arena.tournaments.evolution.runs import State, keeping, run_all
 from arena.tournaments.runner import Progress
 from arena.tournaments.storage.games import game_digest
 from arena.tournaments.tournament import settle_workers

@@ -69,7 +69,7 @@ def identify(
     *,
     game: GameLike = DEFAULT_GAME,
     columns: Mapping[str, str] | None = None,
-    cooperate: object = None,
+    codes: Mapping[Any, str] | None = None,
     confidence: float = 0.95,
     progress: Callable[[float], None] | None = None,
 ) -> Identification:
@@ -80,7 +80,7 @@ def identify(
     """
     confidence = probability(confidence, "confidence", below_one=True)
     stage = as_stochastic_game(game)
-    table = read_plays(plays, game=stage, columns=columns, cooperate=cooperate)
+    table = read_plays(plays, game=stage, columns=columns, codes=codes)
     pack = Candidates.of(candidates, stage, seat=0)
     if len(pack.their_labels) < 2:
         raise InputError(f"subjects have only one action in {stage.name}, so there is nothing to identify")

@@ -31,7 +31,7 @@ def read_plays(
     *,
     game: GameLike = DEFAULT_GAME,
     columns: Mapping[str, str] | None = None,
-    cooperate: object = None,
+    codes: Mapping[Any, str] | None = None,
 ) -> pd.DataFrame:
     """A CSV, TSV or .xlsx file, or a DataFrame, as the columns subject, match, round, move and other.
 
@@ -39,7 +39,8 @@ def read_plays(
 
     Args:
         columns: headings that are not recognised, such as {"move": "x1"}.
-        cooperate: the spelling that means cooperation, where the table does not make it plain.
+        codes: the move that each spelling stands for, where the table does not make it plain, such as
+            {1: "cooperate"}. Of two moves, one is enough.
     """
     stage = require_one_state(as_stochastic_game(game))
     if stage.player_count != 2:
@@ -56,14 +57,10 @@ def read_plays(
         **{kind: prefix + table[kind] for kind in ("subject", "partner", "group") if kind in table}
     )
     table = _in_order(table, headings)
-    spellings = {
-        _spelling(cell) for kind in ("move", "other") if kind in table for cell in table[kind].unique()
-    }
-    if cooperate is not None and len(spellings) > 1 and _spelling(str(cooperate)) not in spellings:
-        raise InputError(f"no move is spelt {cooperate!r}; give one of {', '.join(sorted(spellings)[:10])}")
-    table["move"] = _moves(table["move"], stage, 0, cooperate, headings["move"])
+    coded = _completed(codes, table, stage) if codes else None
+    table["move"] = _moves(table["move"], stage, 0, coded, headings["move"])
     if "other" in table:
-        table["other"] = _moves(table["other"], stage, 1, cooperate, headings["other"], headings["move"])
+        table["other"] = _moves(table["other"], stage, 1, coded, headings["other"], headings["move"])
     elif stage.actions[0] == stage.actions[1]:
         table["other"] = _partners_moves(table)
     else:
@@ -137,34 +134,55 @@ def _counted_on(table: pd.DataFrame) -> Any:
     return (steps == 1) & ~np.isin(subjects, subjects[steps == 0])
 
 
+def _completed(codes: Mapping[Any, str], table: pd.DataFrame, game: StochasticGame) -> list[dict[str, int]]:
+    """For each seat, the action of each spelling. Of two moves, one without a code is the commonest left."""
+    cells = pd.concat([table[kind] for kind in ("move", "other") if kind in table]).value_counts()
+    found = list(dict.fromkeys(map(_spelling, cells.index)))
+    meanings: list[dict[str, int]] = [{}, {}]
+    for code, move in codes.items():
+        actions = [_action(_spelling(move), game, seat, ()) for seat in (0, 1)]
+        if actions == [None, None]:
+            raise InputError(f"{move!r} is no move of {game.name}; give {' or '.join(game.actions[0][:10])}")
+        for own, action in zip(meanings, actions, strict=True):
+            own |= {} if action is None else {_spelling(code): action}
+    left = [word for word in found if word not in map(_spelling, codes)]
+    if len(left) == len(found) > 1:
+        raise InputError(
+            f"no move is spelt {next(iter(codes))!r}; give one of {', '.join(sorted(found)[:10])}"
+        )
+    for own, count in zip(meanings, game.shape, strict=True):
+        if left and count == 2 and len(taken := set(own.values())) == 1:
+            own[left[0]] = 1 - taken.pop()
+    return meanings
+
+
 def _moves(
-    cells: "pd.Series[Any]", game: StochasticGame, seat: int, cooperate: object, *headings: str
+    cells: "pd.Series[Any]",
+    game: StochasticGame,
+    seat: int,
+    coded: list[dict[str, int]] | None,
+    *headings: str,
 ) -> Any:
-    spellings = {cell: _spelling(cell) for cell in cells.unique()}
-    words = cells.map(spellings)
-    meanings: dict[str, Any] = {word: _action(word, game, seat, headings) for word in spellings.values()}
-    if cooperate is not None:
-        if not (game.cooperation and game.punishment) or game.shape[seat] != 2:
-            raise InputError(
-                f"{game.name} is not a choice between cooperation and defection; use its own labels"
-            )
-        wanted = _spelling(str(cooperate))
-        others = [word for word in words.value_counts().index if word != wanted]
-        meanings = {wanted: game.cooperation[seat]} | dict(zip(others, [game.punishment[seat]], strict=False))
-    actions = words.map(meanings)
+    words = {cell: _spelling(cell) for cell in cells.unique()}
+    actions = cells.map(
+        {
+            cell: coded[seat].get(word) if coded else _action(word, game, seat, headings)
+            for cell, word in words.items()
+        }
+    )
     if (unknown := actions.isna()).any():
-        cure = "or say which spelling is cooperation with --cooperate (cooperate= in Python)"
+        cell, labels = cells[unknown].iloc[0], game.actions[seat]
         _refuse(
             cells,
             unknown,
-            f"cannot tell which move {cells[unknown].iloc[0]!r} in {headings[0]!r} is; write "
-            f"{' or '.join(game.actions[seat][:10])}, {cure if cooperate is None else 'or just two spellings'}",
+            f"cannot tell which move {cell!r} in {headings[0]!r} is; write {' or '.join(labels[:10])}, "
+            f"or say what it means with --code {cell}=MOVE (codes= in Python)",
         )
     return np.array(game.actions[seat], dtype=object)[actions.to_numpy(dtype=np.int64)]
 
 
-def _spelling(cell: str) -> str:
-    return cell.strip().casefold().removesuffix(".0")
+def _spelling(cell: object) -> str:
+    return str(cell).strip().casefold().removesuffix(".0")
 
 
 def _action(word: str, game: StochasticGame, seat: int, headings: tuple[str, ...]) -> int | None:

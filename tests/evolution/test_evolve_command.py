@@ -11,8 +11,9 @@ import pytest
 from PIL import Image
 
 import arena
+from arena.core import jobs
 from arena.plots.dispatch import save_plot
-from arena.tournaments.evolution import Lattice, Population, evolve_memory_one, runs
+from arena.tournaments.evolution import Lattice, Population, evolve_memory_one
 
 TRIO = ["tft", "always-cooperate", "always-defect"]
 
@@ -41,7 +42,8 @@ def test_a_stored_tournament_keeps_its_copies_alike_and_its_namesakes_apart(tmp_
     table = Population(arena.load(tmp_path)).payoff_matrix
     assert table.loc["random"].equals(table.loc["random#2"])
     assert table.loc["m", "random"] > table.loc["m#2", "random"]
-    assert cli("evolve", "--tournament", tmp_path, "--steps", 10, "--json").json["strategies"] == list(table)
+    assert "give --run" in cli("evolve", tmp_path).err
+    assert cli("evolve", "--run", tmp_path, "--steps", 10, "--json").json["strategies"] == list(table)
 
 
 def test_an_asymmetric_game_with_one_roster_or_two():
@@ -123,8 +125,8 @@ def test_a_study_resumes_after_every_stride_and_extends(study, tmp_path, monkeyp
         if share < 1:
             raise Interruption
 
-    monkeypatch.setattr(runs, "ROUND_SECONDS", 0)
-    monkeypatch.setattr(runs, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(jobs, "ROUND_SECONDS", 0)
+    monkeypatch.setattr(jobs, "SAVE_SECONDS", 0)
     stops = 0
     while True:
         try:
@@ -145,7 +147,7 @@ def test_a_study_resumes_after_every_stride_and_extends(study, tmp_path, monkeyp
 
 @pytest.mark.slow
 def test_the_command_resumes_after_being_killed(tmp_path):
-    script = "from arena.tournaments.evolution import runs; runs.SAVE_SECONDS = 0\n"
+    script = "from arena.core import jobs; jobs.SAVE_SECONDS = 0\n"
     script += "from arena.cli.main import main; main()"
     command = [
         sys.executable,
@@ -203,7 +205,7 @@ def test_the_first_stored_format_opens(examples):
         ("--method stable --one-shot --game stag-hunt", "stable", [[1, 0], [0, 1]]),
         ("--method nash tft alld --turns 1", "equilibria", None),
         (
-            "--method ecological --one-shot --fitness linear --steps 1",
+            "--method ecological --one-shot --fitness linear --generations 1",
             "shares",
             [[0.5, 0.5], pytest.approx([1 / 3, 2 / 3])],
         ),
@@ -217,7 +219,7 @@ def test_the_first_stored_format_opens(examples):
         ("--method invasions --noise 0.01", "stationary", None),
         ("--method nash-average", "ranking", None),
         ("--method alpha-rank --one-shot --game bos", "ranking", None),
-        ("--method memory-one --steps 1000", "final", None),
+        ("--method memory-one --generations 1000", "final", None),
     ],
 )
 def test_every_method_prints_words_and_json(cli, words, key, expected):
@@ -242,6 +244,20 @@ def test_bad_options_are_refused(cli, words, message):
     run = cli("evolve", *words.split())
     assert run.code == 2
     assert message in run.err
+
+
+def test_the_help_has_sections(cli):
+    run = cli("evolve", "--help")
+    assert run.code == 0
+    assert run.out.index("Lattices and graphs:") < run.out.index("--no-wrap") < run.out.index("The runs:")
+
+
+@pytest.mark.parametrize(
+    ("where", "steps"),
+    [({}, 100_000), ({"size": 5000}, 500_000), ({"graph": Lattice(40), "rule": "best-neighbour"}, 100)],
+)
+def test_a_run_lasts_at_least_a_hundred_generations_by_default(where, steps):
+    assert Population([[3, 0], [5, 1]], **where).simulate(seed=1, samples=1).steps[-1] == steps
 
 
 @pytest.mark.parametrize(

@@ -225,7 +225,7 @@ def test_ten_copies_of_a_simulated_player_move_alpha_rank_but_not_nash_averaging
 
     roster = ["tft", "pavlov", "grim", Moody()]
     alone, crowded = (
-        Population(players, turns=5, repetitions=3) for players in (roster, roster + roster[-1:] * 10)
+        Population(players, turns=5, matches=3) for players in (roster, roster + roster[-1:] * 10)
     )
     assert crowded.nash_average().ratings[:4].equals(alone.nash_average().ratings)
     assert abs(crowded.alpha_rank(0.1).masses[:3].sum() - alone.alpha_rank(0.1).masses[:3].sum()) > 0.05

@@ -98,7 +98,7 @@ def test_parents_on_a_graph_are_drawn_by_fitness(selection, fitness):
     graph.add_edges_from((parent, 12) for parent in range(12))
     table = np.tile(earned[:, None], 13)
     process = Population(table, graph=graph, rule="moran", selection=selection, fitness=fitness)._process(
-        "mean"
+        False
     )
     found = np.zeros(13)
     for key in range(8000):
@@ -113,7 +113,7 @@ def test_parents_on_a_graph_are_drawn_by_fitness(selection, fitness):
 @pytest.mark.parametrize(("selection", "fitness"), [(2, "exponential"), (1, "linear")])
 def test_every_node_stays_in_the_band_of_its_fitness(selection, fitness):
     population = Population(THREE, graph=Lattice(15), rule="moran", selection=selection, fitness=fitness)
-    process = population._process("mean")
+    process = population._process(False)
     kept = process.begin(np.array([75, 75, 75]), 1)
     process.advance(kept, 1, 0, 5000, 0.3)
     anew = dict(kept)
@@ -231,25 +231,21 @@ def test_sampled_payoffs_let_luck_decide(rule):
     """In one turn, random ties with always-defect half the time, and otherwise loses by 5."""
     population = Population(["random", "always-defect"], turns=1, size=2, rule=rule, selection=20)
     assert population.fixation("random", "always-defect") < 1e-20
-    found = population.simulate_fixation(
-        "random", "always-defect", payoffs="sampled", repetitions=700, seed=1
-    )
+    found = population.simulate_fixation("random", "always-defect", sampled=True, repetitions=700, seed=1)
     assert within(found.probability, 1 / 6 if rule == "wright-fisher" else 1 / 4, found.low, found.high)
 
 
 @pytest.mark.parametrize("rule", RULES)
 def test_sampled_payoffs_are_the_means_when_nothing_is_left_to_chance(rule):
     population = Population(["tft", "always-defect", "alternator"], turns=6, graph=Lattice(4), rule=rule)
-    mean, sampled = (
-        population.simulate(100, mutation=0.1, seed=1, payoffs=kind) for kind in ("mean", "sampled")
-    )
+    mean, sampled = (population.simulate(100, mutation=0.1, seed=1, sampled=kind) for kind in (False, True))
     assert np.array_equal(mean.runs, sampled.runs)
 
 
 def test_a_stored_tournament_cannot_be_sampled(tmp_path):
     arena.Tournament(["tft", "random"], turns=3, out=tmp_path / "run").play()
     with pytest.raises(arena.ArenaError, match="give the players themselves"):
-        Population(arena.load(tmp_path / "run")).simulate(5, payoffs="sampled")
+        Population(arena.load(tmp_path / "run")).simulate(5, sampled=True)
 
 
 class Fickle:
@@ -267,16 +263,16 @@ class Fickle:
 @pytest.mark.parametrize("deed", ["hung", "killed"])
 def test_sampled_payoffs_guard_a_users_code(deed, tmp_path):
     sign = tmp_path / "sign"
-    options = {"turns": 3, "repetitions": 5, "size": 6, "rule": "moran"}
+    options = {"turns": 3, "matches": 5, "size": 6, "rule": "moran"}
     guarded, plain = (Population([Fickle(sign, deed), "tft"], timeout=t, **options) for t in (1, None))
-    first, second = (each.simulate(30, mutation=0.2, seed=1, payoffs="sampled") for each in (guarded, plain))
+    first, second = (each.simulate(30, mutation=0.2, seed=1, sampled=True) for each in (guarded, plain))
     assert np.array_equal(first.runs, second.runs)
     sign.touch()
     with pytest.raises(arena.ArenaError, match=f"(?i)fickle.* {deed}"):
-        guarded.simulate(30, seed=1, payoffs="sampled")
+        guarded.simulate(30, seed=1, sampled=True)
     if deed == "killed":
         with pytest.raises(arena.ArenaError, match=deed):
-            guarded.simulate_fixation(0, 1, seed=1, payoffs="sampled")
+            guarded.simulate_fixation(0, 1, seed=1, sampled=True)
 
 
 @pytest.mark.parametrize("game", ["pd", "3,1 0,4; 5,0 1,2"])

@@ -2,13 +2,13 @@ import numpy as np
 import pytest
 
 import arena
+from arena.core import jobs
 from arena.engine.conditions import Conditions
 from arena.games.reading import as_stochastic_game
 from arena.learners import Machines, Tables, breed
 from arena.learners.search.optimiser import METHODS
 from arena.learners.search.trials import Trial
 from arena.strategies import Machine, get
-from arena.tournaments.evolution import runs
 
 
 @pytest.mark.parametrize("game", ["pd", "bos", "public-goods"])
@@ -58,7 +58,7 @@ def test_an_interrupted_breeding_resumes_to_the_same_result(tmp_path, monkeypatc
     settings = {"genome": 5, "generations": 12, "population": 8, "noise": 0.1, "turns": 20, "repetitions": 3}
     unbroken = breed(seed=4, workers=2, **settings)
     for constant in ("ROUND_SECONDS", "SAVE_SECONDS", "_WORK_FOR_EACH_SAVE"):
-        monkeypatch.setattr(runs, constant, 0)
+        monkeypatch.setattr(jobs, constant, 0)
 
     def interrupt(share):
         if share > 0.5:

@@ -8,7 +8,6 @@ import arena
 from arena.engine import files
 from arena.learners.search.breeding import breed
 from arena.learners.search.trials import Trial
-from arena.tournaments.evolution import runs
 
 
 class Counting:

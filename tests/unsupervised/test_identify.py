@@ -112,11 +112,24 @@ def test_tables_as_people_save_them(form, tmp_path):
 
 def test_a_workbook_and_named_columns(tmp_path):
     spelt(2, 1).rename(columns={"move": "x"}).to_excel(tmp_path / "plays.xlsx", startrow=2, index=False)
-    assert read_plays(tmp_path / "plays.xlsx", columns={"move": "x"}, cooperate=2).equals(read_plays(PLAIN))
+    assert read_plays(tmp_path / "plays.xlsx", columns={"move": "x"}, codes={2: "C"}).equals(
+        read_plays(PLAIN)
+    )
+
+
+def test_codes_for_each_of_three_moves(cli, tmp_path):
+    table = pd.DataFrame({"subject": 1, "move": [3, 1, 2], "other": [1, 1, 3]})
+    plays = read_plays(table, game="rps", codes={1: "rock", 2: "P", 3: "Scissors"})
+    assert [move[0] for move in (*plays["move"], *plays["other"])] == list("SRPRRS")
+    table.to_csv(tmp_path / "plays.csv")
+    for code, message in (("1=rock", "--code 3=MOVE"), ("7=rock", "no move is spelt"), ("1=x", "no move of")):
+        assert (
+            message in cli("identify", tmp_path / "plays.csv", "random", "--game", "rps", "--code", code).err
+        )
 
 
 def test_digits_are_not_taken_for_an_unlabelled_games_actions():
-    with pytest.raises(arena.ArenaError, match="--cooperate"):
+    with pytest.raises(arena.ArenaError, match="--code"):
         read_plays(spelt(1, 0), game="3,3 0,5; 5,0 1,1")
 
 
@@ -128,7 +141,7 @@ def test_subjects_are_numbered_within_sessions():
 @pytest.mark.parametrize(
     ("table", "message"),
     [
-        (spelt(0, 1), "--cooperate"),
+        (spelt(0, 1), "--code"),
         (PLAIN.drop(index=1), "line 3: round 2 of subject '1' is missing"),
         (PLAIN.drop(index=3), "line 5: round 1 of subject '1' is missing"),
         (PLAIN.drop(columns="match"), "already has this round"),

@@ -11,6 +11,7 @@ from arena.core.arguments import one_of, probability, whole_number
 from arena.core.arrays import Array, Floats, Ints
 from arena.core.errors import InputError
 from arena.core.folders import FolderLike, stored_seed
+from arena.core.jobs import State, keeping, run_all
 from arena.engine.streams import settle_seed
 from arena.tournaments.evolution.chains import MAX_STATES, Fixation
 from arena.tournaments.evolution.fresh import Fresh, everyone
@@ -20,7 +21,7 @@ from arena.tournaments.evolution.mixed_fixation import fate, log_fixations
 from arena.tournaments.evolution.networks import Network
 from arena.tournaments.evolution.on_graph import OnGraph, graph_payoffs
 from arena.tournaments.evolution.payoffs import PayoffTable
-from arena.tournaments.evolution.runs import MAX_STEPS, State, check_room, keeping, run_all, sample_steps
+from arena.tournaments.evolution.runs import MAX_STEPS, check_room, sample_steps
 from arena.tournaments.evolution.selection import BEST_NEIGHBOUR, WRIGHT_FISHER, Selection
 from arena.tournaments.evolution.simulating import FixationEstimate, Process, Sampling, estimate_fixation
 from arena.tournaments.evolution.starts import start_counts, start_layout
@@ -46,7 +47,7 @@ class FinitePopulation:
     ) -> None:
         self._table, self._selection, self._network, self._workers = table, selection, network, workers
         self._timeout = timeout
-        self._processes: dict[str, Process] = {}
+        self._processes: dict[bool, Process] = {}
         usual = network.size if network else 100
         self.size = whole_number(
             usual if size is None else size, "size", least=table.tables[0].ndim, most=MAX_SIZE
@@ -72,7 +73,7 @@ class FinitePopulation:
         """The exact chance, with the mean number of steps that it takes."""
         return self._fate(*self._pair(mutant, resident))
 
-    def invasions(self, progress: Progress | None = None) -> Invasions:
+    def invasions(self, *, progress: Progress | None = None) -> Invasions:
         """Exact `fixation` for all pairs, the rare-mutation `stationary` distribution, and the invasion `graph`."""
         payoffs = self._levelled()
         count = whole_number(len(payoffs), "the number of strategies", most=MAX_STATES)
@@ -92,14 +93,14 @@ class FinitePopulation:
 
     def simulate(
         self,
-        steps: int = 100_000,
+        steps: int | None = None,
         *,
         mutation: float = 0.0,
         seed: int | None = None,
         start: Any = None,
         layout: Any = None,
         repetitions: int = 1,
-        payoffs: str = "mean",
+        sampled: bool = False,
         samples: int = 1000,
         frames: int | None = None,
         burn_in: int | None = None,
@@ -109,15 +110,18 @@ class FinitePopulation:
         """Follow the population. A step is one revision, or a generation if the rule replaces all at once.
 
         Args:
+            steps: by default, enough for 100,000 revisions and for 100 generations.
             mutation: the chance that a revision ends in one of the other strategies, each alike.
             start: a strategy, or shares or counts by name or in roster order; equal shares by default.
             layout: on a graph, instead of `start`: a strategy for each node.
-            payoffs: "mean", or "sampled" for matches played afresh at every step.
+            sampled: whether matches are played afresh at every step, instead of their means being used.
             samples: how many steps after the start are kept, so that memory does not grow with `steps`.
             frames: on a graph, at how many of those the first run's nodes are kept as well.
             burn_in: the steps that `average` leaves out; the first tenth by default.
             out: a folder that keeps the work. The same call resumes it, and `arena.load` opens it.
         """
+        if steps is None:
+            steps = self._steps_for(max(100, 100_000 / self.size))
         steps = whole_number(steps, "steps", most=MAX_STEPS)
         mutation, repetitions = probability(mutation, "mutation"), whole_number(repetitions, "repetitions")
         burn_in = (
@@ -129,12 +133,12 @@ class FinitePopulation:
             raise InputError(
                 "there is one strategy, so nothing to mutate to; enter more, or leave mutation out"
             )
-        process, seed = self._process(payoffs), settle_seed(stored_seed(out, seed))
+        process, seed = self._process(sampled), settle_seed(stored_seed(out, seed))
         origin, begin = self._beginning(process, start, layout, mutation > 0)
         job = Sampling(
             process, begin, seed, mutation, sample_steps(steps, samples), self._frames(frames, samples)
         )
-        method = f"{self._method}, mutation {mutation:g}" + ", sampled payoffs" * (payoffs == "sampled")
+        method = f"{self._method}, mutation {mutation:g}" + ", sampled payoffs" * sampled
         spec = {
             "seed": seed,
             "steps": steps,
@@ -142,10 +146,10 @@ class FinitePopulation:
             "repetitions": repetitions,
             "samples": samples,
         }
-        spec |= {"frames": len(job.frames), "burn_in": burn_in, "sampled": payoffs == "sampled"}
+        spec |= {"frames": len(job.frames), "burn_in": burn_in, "sampled": sampled}
         with keeping(out, "evolution", spec | self._spec(origin) if out else {}) as folder:
             # Interpreted players share Python's generators, so fresh matches keep to one thread.
-            workers = 1 if payoffs == "sampled" else self._workers
+            workers = 1 if sampled else self._workers
             with _guarding(process):
                 states = run_all(job, repetitions, workers, folder, progress)
             snapshots = states[0]["snapshots"]
@@ -157,7 +161,7 @@ class FinitePopulation:
                 names, runs, job.times, burn_in, seed, method, snapshots, job.times[job.frames]
             )
             if folder:
-                result.store(folder)
+                result.save(folder)
         return result
 
     def simulate_fixation(
@@ -167,18 +171,17 @@ class FinitePopulation:
         *,
         repetitions: int = 10_000,
         seed: int | None = None,
-        payoffs: str = "mean",
+        sampled: bool = False,
         steps: int | None = None,
         progress: Progress | None = None,
     ) -> FixationEstimate:
         """`fixation` by trial, on a graph of any size. Raises if a trial is undecided after `steps`."""
-        pair, process = self._pair(mutant, resident), self._process(payoffs)
+        pair, process = self._pair(mutant, resident), self._process(sampled)
         if pair[0] == pair[1]:
             raise InputError("the mutant and the resident are the same; enter it twice to see neutral drift")
         self._check_fixable()
         if steps is None:
-            generations = 100_000 + 100 * self.size
-            steps = min(generations * (1 if self._selection.code == WRIGHT_FISHER else self.size), MAX_STEPS)
+            steps = self._steps_for(100_000 + 100 * self.size)
         counts = np.zeros(len(self._table.names[0]), np.int64)
         counts[list(pair)] = 1, self.size - 1
         limits = whole_number(repetitions, "repetitions"), whole_number(steps, "steps", most=MAX_STEPS)
@@ -188,6 +191,9 @@ class FinitePopulation:
     @property
     def _method(self) -> str:
         return f"{self._network or f'{self.size:,} individuals'}, {self._selection}"
+
+    def _steps_for(self, generations: float) -> int:
+        return min(round(generations * (1 if self._selection.all_at_once else self.size)), MAX_STEPS)
 
     def _pair(self, mutant: Any, resident: Any) -> tuple[int, int]:
         self._table.single("fixation")
@@ -211,11 +217,11 @@ class FinitePopulation:
         payoffs = graph_payoffs(self._table.tables[0], self._selection, self._network)
         return fate_on_graph(payoffs, self._selection, self._network, mutant, resident)
 
-    def _process(self, payoffs: str) -> Process:
-        if one_of(payoffs, "payoffs", ("mean", "sampled")) not in self._processes:
+    def _process(self, sampled: bool) -> Process:
+        if one_of(sampled, "sampled", (False, True)) not in self._processes:
             table, selection, network = self._table.tables[0], self._selection, self._network
             process: Process
-            if payoffs == "mean":
+            if not sampled:
                 process = (
                     OnGraph(table, selection, network) if network else WellMixed(table, selection, self.size)
                 )
@@ -226,8 +232,8 @@ class FinitePopulation:
                 )
             else:
                 raise InputError("these payoffs do not come from finite matches, so none can be sampled")
-            self._processes[payoffs] = process
-        return self._processes[payoffs]
+            self._processes[sampled] = process
+        return self._processes[sampled]
 
     def _beginning(
         self, process: Process, start: Any, layout: Any, mutating: bool

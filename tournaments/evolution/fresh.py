@@ -8,6 +8,7 @@ import numpy as np
 from arena.core.arguments import whole_number
 from arena.core.arrays import Floats, Ints
 from arena.core.errors import InputError
+from arena.core.jobs import ROUND_SECONDS, State
 from arena.engine.lineup import Lineup
 from arena.engine.streams import draw_at
 from arena.engine.tally import Tallies
@@ -15,7 +16,6 @@ from arena.tournaments.evolution.graph_births import Tree
 from arena.tournaments.evolution.graph_steps import meeting
 from arena.tournaments.evolution.networks import Network
 from arena.tournaments.evolution.on_graph import OnGraph
-from arena.tournaments.evolution.runs import ROUND_SECONDS, State
 from arena.tournaments.evolution.selection import BIRTH_DEATH, DEATH_BIRTH, FERMI, Selection
 from arena.tournaments.records import Record
 from arena.tournaments.result import TournamentResult

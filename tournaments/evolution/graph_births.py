@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from arena.core.arrays import Floats, Ints
+from arena.core.jobs import State
 from arena.engine.streams import draw, uniform
 from arena.jit.kernels import helper, kernel
 from arena.tournaments.evolution.bands import MOST_BANDS, line_up, move, propose, stands
@@ -21,7 +22,6 @@ from arena.tournaments.evolution.graph_steps import (
     log_fitness_of,
 )
 from arena.tournaments.evolution.prefetching import prefetch
-from arena.tournaments.evolution.runs import State
 from arena.tournaments.evolution.selection import other_than
 from arena.tournaments.evolution.sum_tree import add_up, add_up_above, draw_leaf, empty_tree, first_leaf
 

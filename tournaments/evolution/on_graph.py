@@ -3,11 +3,11 @@
 import numpy as np
 
 from arena.core.arrays import Array, Floats, Ints
+from arena.core.jobs import State
 from arena.jit.kernels import kernel
 from arena.tournaments.evolution import graph_births as births
 from arena.tournaments.evolution.graph_steps import all_at_once, earn, one_at_a_time
 from arena.tournaments.evolution.networks import Network, Sparse
-from arena.tournaments.evolution.runs import State
 from arena.tournaments.evolution.selection import BEST_NEIGHBOUR, BIRTH_DEATH, WRIGHT_FISHER, Selection
 
 _EDGES_EACH_CALL = 4_000_000

@@ -11,20 +11,13 @@ from arena.core.arguments import probability, whole_number
 from arena.core.arrays import Floats, Ints
 from arena.core.errors import GameError, InputError
 from arena.core.folders import Folder, FolderLike, stored_seed
+from arena.core.jobs import State, keeping, run_all
 from arena.engine.streams import draw, settle_seed, uniform
 from arena.games.reading import DEFAULT_GAME, GameLike, as_matrix_game, as_stochastic_game
 from arena.jit.kernels import helper, kernel
 from arena.solvers.repeated.occupancy import memory_one_payoffs
 from arena.strategies.constructors import dilemma_payoffs
-from arena.tournaments.evolution.runs import (
-    MAX_STEPS,
-    State,
-    check_room,
-    keeping,
-    run_all,
-    run_key,
-    sample_steps,
-)
+from arena.tournaments.evolution.runs import MAX_STEPS, check_room, run_key, sample_steps
 from arena.tournaments.evolution.selection import Selection
 from arena.tournaments.evolution.trajectories import shown
 from arena.tournaments.runner import Progress
@@ -56,6 +49,16 @@ class MemoryOneEvolution:
     def final(self) -> pd.DataFrame:
         """The last row of each run's history."""
         return self.history.groupby("repetition").last()
+
+    def save(self, folder: Folder) -> None:
+        folder.finish(
+            {"history": self.history, "survivors": self.survivors}, seed=self.seed, method=self.method
+        )
+
+    @classmethod
+    def load(cls, folder: Folder) -> "MemoryOneEvolution":
+        history, survivors = folder.read_table("history"), folder.read_table("survivors")
+        return cls(history, survivors, folder.result["seed"], folder.result["method"])
 
     def __repr__(self) -> str:
         generations = self.history.index[-1][1]
@@ -120,15 +123,8 @@ def evolve_memory_one(
         states = run_all(job, repetitions, settle_workers(workers), folder, progress)
         result = MemoryOneEvolution(*_tables(states, times), seed, method)
         if folder:
-            folder.finish(
-                {"history": result.history, "survivors": result.survivors}, seed=seed, method=method
-            )
+            result.save(folder)
     return result
-
-
-def load_memory_one(folder: Folder) -> MemoryOneEvolution:
-    history, survivors = folder.read_table("history"), folder.read_table("survivors")
-    return MemoryOneEvolution(history, survivors, folder.result["seed"], folder.result["method"])
 
 
 def _between(value: float, what: str, least: float, most: float) -> float:

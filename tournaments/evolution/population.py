@@ -39,7 +39,8 @@ class Population(FinitePopulation):
         players: a roster, as for `Tournament`. Or payoffs that are already known: a tournament's
             result, a square table, or a `Game` whose actions are the strategies.
         seats: instead of `players`, a roster for each seat, which makes two populations.
-        repetitions, seed: for pairings that must be simulated. Those of machines are solved exactly.
+        matches, seed: for each pairing that must be simulated, as a tournament's `repetitions` and `seed`.
+            Pairings of machines are solved exactly.
         size: the number of individuals; 100, or one for each node.
         rule: "fermi" (the default), "moran" (also called "birth-death"; the default with linear
             fitness), "death-birth", "wright-fisher", or on a graph "best-neighbour".
@@ -67,7 +68,7 @@ class Population(FinitePopulation):
         discount: float | None = None,
         restart: bool | None = None,
         long_run: bool | None = None,
-        repetitions: int | None = None,
+        matches: int | None = None,
         seed: int = 0,
         size: int | None = None,
         rule: str | None = None,
@@ -90,12 +91,10 @@ class Population(FinitePopulation):
             "turns": turns,
             "continuation": continuation,
             "noise": noise,
-        }
-        settings |= {
             "discount": discount,
             "restart": restart,
             "long_run": long_run,
-            "repetitions": repetitions,
+            "matches": matches,
         }
         given = {key: value for key, value in settings.items() if value is not None}
         table = _payoffs(players, given, progress, seed=seed, workers=workers, timeout=timeout)
@@ -200,7 +199,7 @@ class Population(FinitePopulation):
         """Ratings against an equilibrium mix of opponents. Entering copies of a strategy changes none."""
         return nash_average(self._table)
 
-    def alpha_rank(self, alpha: float = 100, size: int = 50) -> AlphaRank:
+    def alpha_rank(self, alpha: float = 100, *, size: int = 50) -> AlphaRank:
         """Rare-mutation shares when only the two strategies' payoffs against each other count."""
         strength = Selection("fermi", non_negative(alpha, "alpha"), "exponential")
         for table in self._table.tables:
@@ -230,6 +229,8 @@ def _payoffs(
     is_table = isinstance(players, pd.DataFrame) or (isinstance(players, np.ndarray) and players.ndim == 2)
     is_table |= isinstance(players, list | tuple) and bool(players) and isinstance(players[0], list | tuple)
     if not is_table and not isinstance(players, Game | Tournament | TournamentResult):
+        if "matches" in settings:
+            settings["repetitions"] = whole_number(settings.pop("matches"), "matches")
         players = Tournament(players, **settings, **running)
     elif settings:
         raise InputError(

@@ -67,6 +67,11 @@ class Selection:
     def linear(self) -> bool:
         return self.fitness == "linear"
 
+    @property
+    def all_at_once(self) -> bool:
+        """Whether a step is a whole generation."""
+        return self.code in (WRIGHT_FISHER, BEST_NEIGHBOUR)
+
     def check(self, lowest: float, highest: float) -> None:
         """Refuse payoffs in this range if they would have no fitness."""
         if self.strength * max(-lowest, highest) > _MOST_EXPONENT:

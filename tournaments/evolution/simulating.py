@@ -9,8 +9,9 @@ import numpy as np
 
 from arena.core.arrays import Ints
 from arena.core.errors import SolverError
+from arena.core.jobs import State
 from arena.tournaments.estimates import CONFIDENCE
-from arena.tournaments.evolution.runs import State, run_key
+from arena.tournaments.evolution.runs import run_key
 from arena.tournaments.evolution.trajectories import margins
 from arena.tournaments.runner import Progress
 

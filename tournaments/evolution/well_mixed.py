@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from arena.core.arrays import Floats, Ints
+from arena.core.jobs import State
 from arena.engine.streams import draw, uniform
 from arena.jit.kernels import helper, kernel
-from arena.tournaments.evolution.runs import State
 from arena.tournaments.evolution.selection import (
     BIRTH_DEATH,
     FERMI,

@@ -6,6 +6,18 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
+from arena.cli.sections import help_in_sections
+
+_HELP = help_in_sections(
+    method="The question",
+    run="The game",
+    column="The matches",
+    size="The population",
+    lattice="Lattices and graphs",
+    steps="The runs",
+    mutant="Fixation and alpha-rank",
+    seed="Running and output",
+)
 
 
 def command(
@@ -20,15 +32,18 @@ def command(
             "alpha-rank or memory-one."
         ),
     ] = "simulate",
-    game: Annotated[
-        str | None, typer.Option(help="A name, a file, or inline payoffs.  [default: prisoners-dilemma]")
+    run: Annotated[
+        Path | None, typer.Option(help="Take the payoffs from the tournament saved in this folder.")
     ] = None,
     one_shot: Annotated[
         bool, typer.Option("--one-shot", help="The game's actions are the strategies.")
     ] = False,
-    tournament: Annotated[
-        Path | None, typer.Option(help="Take the payoffs from a stored tournament.")
+    game: Annotated[
+        str | None, typer.Option(help="A name, a file, or inline payoffs.  [default: prisoners-dilemma]")
     ] = None,
+    kind: options.Kind = None,
+    cooperation: options.Cooperation = None,
+    punishment: options.Punishment = None,
     column: Annotated[
         list[str] | None,
         typer.Option(help="A member of a second population, in the second seat; repeat for more."),
@@ -46,11 +61,13 @@ def command(
         bool, typer.Option("--long-run", help="Matches never end; for machines only.")
     ] = False,
     matches: Annotated[
-        int | None, typer.Option(help="For each pairing that cannot be solved exactly.  [default: 100]")
+        int | None,
+        typer.Option(help="Repetitions of each pairing that cannot be solved exactly.  [default: 100]"),
     ] = None,
-    kind: options.Kind = None,
-    cooperation: options.Cooperation = None,
-    punishment: options.Punishment = None,
+    timeout: Annotated[
+        float | None,
+        typer.Option(help="Seconds for one move of your own code; 0 guards nothing.  [default: 30]"),
+    ] = None,
     size: Annotated[int | None, typer.Option(help="Individuals.  [default: 100; for alpha-rank, 50]")] = None,
     rule: Annotated[
         str | None,
@@ -65,29 +82,12 @@ def command(
     mutation: Annotated[
         float | None, typer.Option(help="The chance of a mutation.  [default: 0; for memory-one, 0.01]")
     ] = None,
-    steps: Annotated[
-        int | None, typer.Option(help="Steps or generations to run; for replicator, the time.")
-    ] = None,
-    repetitions: Annotated[
-        int | None, typer.Option(help="Independent runs.  [default: 10]. With fixation, simulate this many.")
-    ] = None,
     start: Annotated[
         list[str] | None, typer.Option(help="NAME, or NAME=SHARE repeated.  [default: equal shares]")
     ] = None,
-    samples: Annotated[
-        int | None, typer.Option(help="How many steps of a run are kept.  [default: 1000]")
-    ] = None,
-    sampled: Annotated[
-        bool, typer.Option("--sampled", help="Play new matches at every step, instead of using means.")
-    ] = False,
-    mutant: Annotated[str | None, typer.Option(help="For fixation.  [default: the first player]")] = None,
-    resident: Annotated[str | None, typer.Option(help="For fixation.  [default: the other player]")] = None,
-    alpha: Annotated[float | None, typer.Option(help="For alpha-rank.  [default: 100]")] = None,
     lattice: Annotated[str | None, typer.Option(help="Live on a grid, such as 100 or 60x80.")] = None,
     neighbours: Annotated[int | None, typer.Option(help="Of a lattice's cell: 4 or 8.  [default: 8]")] = None,
-    edges: Annotated[
-        bool, typer.Option("--edges", help="The lattice has edges, and does not wrap round.")
-    ] = False,
+    no_wrap: Annotated[bool, typer.Option("--no-wrap", help="The lattice has edges.")] = False,
     graph: Annotated[
         Path | None, typer.Option(help="Live on a graph: a table of source, target and perhaps weight.")
     ] = None,
@@ -100,12 +100,35 @@ def command(
     total: Annotated[
         bool, typer.Option("--total", help="On a graph, payoffs add up instead of averaging.")
     ] = False,
+    steps: Annotated[
+        int | None,
+        typer.Option(help="For simulate.  [default: enough for 100,000 revisions and for 100 generations]"),
+    ] = None,
+    time: Annotated[float | None, typer.Option(help="For replicator.  [default: 100]")] = None,
+    generations: Annotated[
+        int | None, typer.Option(help="For ecological and memory-one.  [default: 1000 and 1000000]")
+    ] = None,
+    repetitions: Annotated[
+        int | None,
+        typer.Option(
+            help="Independent runs; with fixation, trials to simulate.  [default: 100; 10 with --size, --sampled, "
+            "a graph or memory-one]"
+        ),
+    ] = None,
+    burn_in: Annotated[
+        int | None, typer.Option(help="Steps left out of the mean shares.  [default: the first tenth]")
+    ] = None,
+    samples: Annotated[
+        int | None, typer.Option(help="How many steps of a run are kept.  [default: 1000]")
+    ] = None,
+    sampled: Annotated[
+        bool, typer.Option("--sampled", help="Play new matches at every step, instead of using means.")
+    ] = False,
+    mutant: Annotated[str | None, typer.Option(help="For fixation.  [default: the first player]")] = None,
+    resident: Annotated[str | None, typer.Option(help="For fixation.  [default: the other player]")] = None,
+    alpha: Annotated[float | None, typer.Option(help="For alpha-rank.  [default: 100]")] = None,
     seed: options.Seed = None,
     workers: options.Workers = None,
-    timeout: Annotated[
-        float | None,
-        typer.Option(help="Seconds for one move of your own code; 0 guards nothing.  [default: 30]"),
-    ] = None,
     out: Annotated[
         Path | None, typer.Option(help="Keep a simulation in a folder; the same command resumes it.")
     ] = None,
@@ -118,6 +141,7 @@ def command(
     ] = None,
     film: Annotated[Path | None, typer.Option(help="Save the lattice over time, as a .gif.")] = None,
     json: options.Json = False,
+    _help: Annotated[bool, _HELP] = False,
 ) -> None:
     """Let a population evolve, and see which strategies survive."""
     given = {name: value for name, value in locals().items() if value is not None and value is not False}

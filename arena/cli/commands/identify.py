@@ -26,8 +26,9 @@ def command(
             "--column", help="Name a column, as in move=choice1; also subject, other, match, round."
         ),
     ] = None,
-    cooperate: Annotated[
-        str | None, typer.Option(help="How the table spells cooperation, such as 1 or A.")
+    codes: Annotated[
+        list[str] | None,
+        typer.Option("--code", help="What a spelling of a move means, as in 1=cooperate; repeat for more."),
     ] = None,
     confidence: Annotated[float, typer.Option(help="The level of the intervals.")] = 0.95,
     subjects: Annotated[
@@ -43,16 +44,13 @@ def command(
     from arena.learners.supervised.candidates import USUAL_CANDIDATES
     from arena.learners.unsupervised.identification import identify
 
-    for column in columns or ():
-        if "=" not in column:
-            raise InputError(f"--column is {column!r}; give the kind and the heading, as in move={column}")
     with working("Estimating") as progress:
         result = identify(
             plays,
             candidates or USUAL_CANDIDATES,
             game=options.load_game(game, kind, cooperation, punishment),
-            columns=dict(column.split("=", 1) for column in columns or ()),
-            cooperate=cooperate,
+            columns=_pairs(columns, "--column", "the kind and the heading, as in move=choice1"),
+            codes=_pairs(codes, "--code", "the spelling and the move, as in 1=cooperate"),
             confidence=confidence,
             progress=progress,
         )
@@ -70,6 +68,13 @@ def command(
     else:
         _show(result, subjects)
     save_figure(result, plot)
+
+
+def _pairs(entries: list[str] | None, flag: str, form: str) -> dict[str, str]:
+    for entry in entries or ():
+        if "=" not in entry:
+            raise InputError(f"{flag} is {entry!r}; give {form}")
+    return dict(entry.split("=", 1) for entry in entries or ())
 
 
 def _show(result: "Identification", with_subjects: bool) -> None:

@@ -1,8 +1,8 @@
 """Stored runs of the open-ended evolution of memory-one strategies."""
 
 from arena.core.folders import Folder
-from arena.tournaments.evolution.open_ended import MemoryOneEvolution, load_memory_one
+from arena.tournaments.evolution.open_ended import MemoryOneEvolution
 
 
 def load(folder: Folder) -> MemoryOneEvolution:
-    return load_memory_one(folder)
+    return MemoryOneEvolution.load(folder)
