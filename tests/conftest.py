@@ -7,7 +7,7 @@ import matplotlib
 import pytest
 from hypothesis import settings
 
-from arena.cli.main import main
+from arena.cli import main
 
 matplotlib.use("Agg")
 settings.register_profile("arena", derandomize=True, deadline=None, max_examples=40, database=None)
@@ -33,7 +33,7 @@ def cli(capsys):
     def run(*words):
         capsys.readouterr()
         with pytest.raises(SystemExit) as stop:
-            main([str(word) for word in words])
+            main.run([str(word) for word in words])
         return Run(stop.value.code, *capsys.readouterr())
 
     digits = sys.get_int_max_str_digits()  # a command may lift this limit for its process

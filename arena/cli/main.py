@@ -1,5 +1,7 @@
 """The entry point: gathers the commands, and turns bad input into a message and exit code 2."""
 
+import atexit
+import gc
 import io
 import pkgutil
 import sys
@@ -26,8 +28,14 @@ def build_app() -> typer.Typer:
     return app
 
 
-def main(arguments: list[str] | None = None) -> None:
-    words = sys.argv[1:] if arguments is None else arguments
+def main() -> None:
+    # Imports make most of a command's objects. Searching them for cycles would take a fifth of a short run.
+    gc.set_threshold(100_000)
+    atexit.register(gc.freeze)
+    run(sys.argv[1:])
+
+
+def run(words: list[str]) -> None:
     # An inline game may start with a minus sign, which would pass for an option.
     words = [
         f" {word}"

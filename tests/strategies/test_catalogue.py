@@ -172,15 +172,15 @@ def test_listing_and_filtering_compile_nothing_and_need_no_axelrod():
 import contextlib, sys
 from numba.core import event
 from arena import strategies
-from arena.cli.main import main
+from arena.cli.main import run
 from arena.engine import native
 sys.modules["axelrod"] = None
 with event.install_recorder("numba:compile") as compiled:
     with contextlib.suppress(SystemExit):
-        main(["list"])
+        run(["list"])
     strategies.roster("deterministic")
 assert not compiled.buffer and not native._entry_points
-main(["match", "Evolved FSM 16", "tft"])
+run(["match", "Evolved FSM 16", "tft"])
 """
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=False)
     assert "tranquilizer" in run.stdout
