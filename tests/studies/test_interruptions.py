@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import arena
+from arena.core import jobs
 from arena.engine import files
 from arena.learners.search.breeding import breed
 from arena.learners.search.trials import Trial
@@ -30,10 +31,10 @@ class Counting:
 
 
 def test_ctrl_c_keeps_finished_runs_and_no_half_stride(tmp_path):
-    with pytest.raises(KeyboardInterrupt), runs.keeping(tmp_path, "demo", {}) as folder:
-        runs.run_all(Counting(fatal=8), 3, 1, folder, None)
-    with runs.keeping(tmp_path, "demo", {}) as folder:
-        states = runs.run_all(job := Counting(), 3, 1, folder, None)
+    with pytest.raises(KeyboardInterrupt), jobs.keeping(tmp_path, "demo", {}) as folder:
+        jobs.run_all(Counting(fatal=8), 3, 1, folder, None)
+    with jobs.keeping(tmp_path, "demo", {}) as folder:
+        states = jobs.run_all(job := Counting(), 3, 1, folder, None)
     assert [state["total"] for state in states] == [30, 31, 32]
     assert job.strides <= 3
 
