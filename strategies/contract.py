@@ -4,7 +4,7 @@ import copy
 import pickle
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -17,6 +17,8 @@ from arena.engine.registry import PlayerLike, digest, get
 from arena.engine.rule import Rule
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
 from arena.games.stochastic import StochasticGame
+
+_PLAYS = "plays a legal move at every turn, and keeps no state outside its match"
 
 
 @dataclass(frozen=True)
@@ -37,7 +39,7 @@ class Vetting:
 
     Attributes:
         clauses: those that were tried. Without the first, the rest cannot be.
-        matches: how many different matches were played. They are a sample, not a proof.
+        matches: how many different matches were compared. They are a sample, not a proof.
         interpreted: why the strategy runs in the interpreter, or None if it does not.
     """
 
@@ -47,6 +49,10 @@ class Vetting:
     matches: int
     interpreted: str | None
     digest: str
+
+    @classmethod
+    def unplayable(cls, strategy: Strategy, game: StochasticGame, error: StrategyError) -> Self:
+        return cls(strategy.name, game.name, (Clause(_PLAYS, str(error)),), 0, None, digest(strategy))
 
     @property
     def ok(self) -> bool:
@@ -93,11 +99,10 @@ def vet(player: PlayerLike, game: GameLike = DEFAULT_GAME, *, turns: int = 200) 
     """
     strategy, played = get(player), as_stochastic_game(game)
     version, trials = digest(strategy), list(_trials(played, whole_number(turns, "turns")))
-    legal = "plays a legal move at every turn, and keeps no state outside its match"
     try:
         results = [trial.play(strategy, played) for trial in trials]
     except StrategyError as error:
-        return Vetting(strategy.name, played.name, (Clause(legal, str(error)),), len(trials), None, version)
+        return Vetting.unplayable(strategy, played, error)
     reason = next(
         (each.interpreted[strategy.name] for each in results if strategy.name in each.interpreted), None
     )
@@ -115,7 +120,7 @@ def vet(player: PlayerLike, game: GameLike = DEFAULT_GAME, *, turns: int = 200) 
         return Clause(what)
 
     clauses = [
-        Clause(legal),
+        Clause(_PLAYS),
         replay(
             "repeats its moves from the seed, in any order of matches",
             lambda same: same,

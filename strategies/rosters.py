@@ -31,7 +31,8 @@ _STEWART_PLOTKIN = (
     "always-defect",
 )  # fmt: skip
 
-_LISTED = {"classic": CLASSIC, "axelrod-1980": _AXELROD_1980, "stewart-plotkin": _STEWART_PLOTKIN}
+LISTED = {"classic": CLASSIC, "axelrod-1980": _AXELROD_1980, "stewart-plotkin": _STEWART_PLOTKIN}
+FROM_AXELROD = {"axelrod": "short_run_time_strategies", "axelrod-all": "all_strategies"}
 
 ROSTERS = {
     "classic": "The ten that every account starts from.",
@@ -60,7 +61,7 @@ def roster(
     >>> [player.name for player in roster("classic", deterministic=False)]
     ['random', 'gtft']
     """
-    key = "-".join(str(name).casefold().replace("_", " ").split())
+    key = roster_key(name)
     if key == "machines" and machine is None:
         machine = True
     if key == "deterministic" and deterministic is None:
@@ -73,6 +74,11 @@ def roster(
         max_states=max_states,
         exclude=exclude,
     )
+
+
+def roster_key(name: object) -> str:
+    """A roster's name as `roster_names` spells it."""
+    return "-".join(str(name).casefold().replace("_", " ").split())
 
 
 def roster_names() -> list[str]:
@@ -150,18 +156,13 @@ def _in_each_seat(player: Strategy, game: StochasticGame) -> list[Part]:
 
 
 def _members(key: str) -> Iterable[PlayerLike]:
-    if key in _LISTED:
-        return _LISTED[key]
-    if key in ("axelrod", "axelrod-all"):
+    if key in LISTED:
+        return LISTED[key]
+    if key in FROM_AXELROD:
         from arena.strategies.axelrod_adapters.importing import from_axelrod
         from arena.strategies.axelrod_adapters.library import axelrod
 
-        return list(
-            map(
-                from_axelrod,
-                axelrod().short_run_time_strategies if key == "axelrod" else axelrod().all_strategies,
-            )
-        )
+        return list(map(from_axelrod, getattr(axelrod(), FROM_AXELROD[key])))
     if key in ROSTERS:
         return [entry.name for entry in built_in() if entry.family not in _NOT_IN_ALL]
     if key not in roster_names():

@@ -14,7 +14,12 @@ from arena.tournaments.schedule import Schedule, round_robin, seat_against_seat
 
 
 def make_draw(
-    players: Any, layout: Mapping[str, Any], game: StochasticGame, self_play: bool, seed: int
+    players: Any,
+    layout: Mapping[str, Any],
+    game: StochasticGame,
+    self_play: bool,
+    seed: int,
+    timeout: float | None,
 ) -> tuple[Schedule, tuple[Origin, ...]]:
     """The schedule, and where each of its entrants came from. `layout` holds the format's one argument."""
     if len(layout) > 1:
@@ -33,13 +38,15 @@ def make_draw(
             raise InputError(
                 "there are both players and seats; give one roster for all, or one for each seat"
             )
-        schedule = seat_against_seat([labelled(enlist(roster, game)) for roster in layout["seats"]], game)
+        schedule = seat_against_seat(
+            [labelled(enlist(roster, game, timeout)) for roster in layout["seats"]], game
+        )
     elif "against" in layout:
-        own = enlist(() if players is None else players, game)
-        everyone = labelled(own + enlist(layout["against"], game))
+        own = enlist(() if players is None else players, game, timeout)
+        everyone = labelled(own + enlist(layout["against"], game, timeout))
         schedule = formats.against_field(everyone[: len(own)], everyone[len(own) :], game)
     else:
-        roster = labelled(enlist(CLASSIC if players is None else players, game))
+        roster = labelled(enlist(CLASSIC if players is None else players, game, timeout))
         if "graph" in layout:
             network = graphs.network_of(layout["graph"], [player.name for player in roster], nodes)
             schedule = formats.on_graph(roster, network.edges, network.nodes, game, directed=network.directed)

@@ -2,7 +2,6 @@
 
 import difflib
 import functools
-import hashlib
 import os
 import re
 from collections.abc import Iterable
@@ -14,10 +13,11 @@ from arena.core.calls import parse_call
 from arena.core.catalogue import Entry
 from arena.core.errors import InputError, UnknownNameError
 from arena.engine.base import Strategy
-from arena.engine.registry import STRATEGIES, PlayerLike, get, get_all
+from arena.engine.registry import STRATEGIES, PlayerLike, get
 from arena.games.reading import DEFAULT_GAME
 from arena.games.stochastic import StochasticGame
-from arena.strategies.rosters import ROSTERS, roster, roster_names
+from arena.strategies.rosters import FROM_AXELROD, LISTED, ROSTERS, roster, roster_key, roster_names
+from arena.tournaments.running.loading import load_file
 
 _FILTERS: dict[str, Any] = {"machine": bool, "deterministic": bool, "max_states": int, "exclude": str | tuple}
 
@@ -40,26 +40,30 @@ def split_file(player: object) -> tuple[str, str] | None:
     return (os.path.expanduser(found[1] or found[3]), found[2] or "") if found else None  # noqa: PTH111
 
 
-def enlist(players: Iterable[PlayerLike] | PlayerLike, game: StochasticGame) -> list[tuple[Strategy, Origin]]:
+def enlist(
+    players: Iterable[PlayerLike] | PlayerLike, game: StochasticGame, timeout: float | None = None
+) -> list[tuple[Strategy, Origin]]:
     """The strategies that a roster stands for, not yet told apart by their labels."""
     listed = [players] if isinstance(players, str) or not isinstance(players, Iterable) else players
-    return [entry for player in listed for entry in _enlist_one(player, game)]
+    return [entry for player in listed for entry in _enlist_one(player, game, timeout)]
 
 
-def _enlist_one(player: PlayerLike, game: StochasticGame) -> list[tuple[Strategy, Origin]]:
+def _enlist_one(
+    player: PlayerLike, game: StochasticGame, timeout: float | None
+) -> list[tuple[Strategy, Origin]]:
     if file := split_file(player):
-        strategies, path = get_all([player]), Path(file[0]).expanduser().resolve()
-        digest = hashlib.sha256(path.read_bytes()).hexdigest()
+        strategies, digest = load_file(Path(file[0]), file[1], timeout)
+        path = Path(file[0]).resolve()
         picks = [file[1]] if len(strategies) == 1 else [f":{each.name}" for each in strategies]
         return [(each, Origin(f"{path}{pick}", digest)) for each, pick in zip(strategies, picks, strict=True)]
     if isinstance(player, str):
         name = player.partition("(")[0]
         # A name that is not found loads the whole catalogue, which a listed roster does not need.
-        entry = None if _plainly(name) in ROSTERS else STRATEGIES.find(name) or STRATEGIES.find(player)
+        entry = None if roster_key(name) in ROSTERS else STRATEGIES.find(name) or STRATEGIES.find(player)
         if entry is None and (members := _roster(player, game)) is not None:
             return members
         if entry is not None and "(" not in player and is_built_in(entry):
-            return [(_built(entry), Origin(entry.name, built_in=True))]
+            return [_built(entry)]
         strategy = get(player)
         return [(strategy, Origin(strategy.name))]
     return [(get(player), Origin())]
@@ -68,29 +72,26 @@ def _enlist_one(player: PlayerLike, game: StochasticGame) -> list[tuple[Strategy
 def _roster(text: str, game: StochasticGame) -> list[tuple[Strategy, Origin]] | None:
     """The members of "classic", "all(max_states=4)" or "roster(prober)"; None if it is no roster."""
     name, values, filters = parse_call(text)
-    if name == "roster" and len(values) == 1:
-        name = str(values.pop())
-    elif _plainly(name) not in ROSTERS and _plainly(name) not in (known := roster_names()):
-        near = difflib.get_close_matches(_plainly(name), known, n=1, cutoff=0.85)
+    key = roster_key(name)
+    if key == "roster" and len(values) == 1:
+        key = roster_key(values.pop())
+    elif key not in ROSTERS and key not in (known := roster_names()):
+        near = difflib.get_close_matches(key, known, n=1, cutoff=0.85)
         if near:
             raise UnknownNameError(
                 f"no strategy or roster is called {name!r}; did you mean the roster {near[0]}?"
             )
         return None
-    if values or not all(isinstance(value, _FILTERS.get(key, ())) for key, value in filters.items()):
+    if values or not all(isinstance(value, _FILTERS.get(kind, ())) for kind, value in filters.items()):
         raise InputError(
             f"{text}: a roster takes only {', '.join(_FILTERS)}, as in all(machine=true, exclude=[tft])"
         )
     # A roster of the literature is entered whole, or refused; the others mean "all that can play".
-    whole = _plainly(name) in ("classic", "axelrod-1980", "stewart-plotkin") or game.name == DEFAULT_GAME
-    members = roster(name, game=None if whole and not filters else game, **filters)
-    if _plainly(name) in ("axelrod", "axelrod-all"):
+    whole = key in LISTED or game.name == DEFAULT_GAME
+    members = roster(key, game=None if whole and not filters else game, **filters)
+    if key in FROM_AXELROD:
         return [(each, Origin(roster=text)) for each in members]
     return [(each, Origin(each.name)) for each in members]
-
-
-def _plainly(name: str) -> str:
-    return "-".join(name.casefold().replace("_", " ").split())
 
 
 def is_built_in(entry: Entry) -> bool:
@@ -100,6 +101,6 @@ def is_built_in(entry: Entry) -> bool:
 
 
 @functools.lru_cache(maxsize=1024)
-def _built(entry: Entry) -> Strategy:
+def _built(entry: Entry) -> tuple[Strategy, Origin]:
     """Arena's strategies never change, so one that has been built can enter again."""
-    return get(entry.name)
+    return get(entry.name), Origin(entry.name, built_in=True)

@@ -72,18 +72,18 @@ def places_of(groups: Any, names: Sequence[str], size: int) -> Ints:
     return np.array([[find(member) for member in group] for group in groups], np.int64).reshape(-1, size)
 
 
-def _dealt(names: list[str], rounds: int, game: StochasticGame, seed: int) -> Ints:
-    """In each round, a shuffle cut into groups. A short last group is filled from the first."""
+def _dealt(names: list[str], deals: int, game: StochasticGame, seed: int) -> Ints:
+    """In each deal, a shuffle cut into groups. A short last group is filled from the first."""
     seats = game.player_count
     if len(names) < seats:
         raise InputError(f"the roster has {len(names)} players; give at least {seats}")
-    each_round = math.ceil(len(names) / seats)
-    check_size(rounds * each_round, game)
+    each_deal = math.ceil(len(names) / seats)
+    check_size(deals * each_deal, game)
     # Hashes, since numpy does not promise the same shuffle in its next version.
     shuffles = (
-        sorted(range(len(names)), key=lambda at: label_key((seed, deal, names[at]))) for deal in range(rounds)
+        sorted(range(len(names)), key=lambda at: label_key((seed, deal, names[at]))) for deal in range(deals)
     )
-    return np.array([np.resize(order, each_round * seats) for order in shuffles]).reshape(-1, seats)
+    return np.array([np.resize(order, each_deal * seats) for order in shuffles]).reshape(-1, seats)
 
 
 def _of_groups(

@@ -60,11 +60,7 @@ def _record(entrant: Strategy, origin: Origin, game: StochasticGame, seats: list
     return Record(
         entrant.name,
         rule=entry.summary if entry else _docstring(entrant),
-        form="machine"
-        if isinstance(first, Automaton)
-        else "interpreted"
-        if isinstance(first.native, str)
-        else "compiled",
+        form=_kind_of(first),
         source=source,
         fingerprint=fingerprint(
             origin.file_digest, *(_essence(entrant, form, is_named) for form in forms.values())
@@ -73,18 +69,19 @@ def _record(entrant: Strategy, origin: Origin, game: StochasticGame, seats: list
     )
 
 
+def _kind_of(form: Automaton | Program) -> str:
+    if isinstance(form, Automaton):
+        return "machine"
+    return "interpreted" if isinstance(form.native, str) else "compiled"
+
+
 def _essence(entrant: Strategy, form: Automaton | Program, is_named: bool) -> object:
     if isinstance(form, Automaton):
         return [np.ascontiguousarray(array) for array in (form.start, form.play, form.targets, form.chances)]
     # Arena's version, which a study also holds, vouches for its own code under any Python.
-    code = (
-        None
-        if is_named and not is_foreign(entrant, form)
-        else entrant.build
-        if isinstance(entrant, Agent)
-        else form.begin
-    )
-    return code, form.memory, form.perspective.roles
+    vouched_for = is_named and not is_foreign(entrant, form)
+    code = entrant.build if isinstance(entrant, Agent) else form.begin
+    return None if vouched_for else code, form.memory, form.perspective.roles
 
 
 def _catalogue_name(entrant: Strategy, form: Automaton | Program, game: StochasticGame, seat: int) -> str:

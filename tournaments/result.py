@@ -12,7 +12,8 @@ import pandas as pd
 from arena.core.arguments import one_of, whole_number
 from arena.core.arrays import Floats, Ints
 from arena.core.display import as_html, as_text
-from arena.core.errors import InputError, UnknownNameError
+from arena.core.errors import UnknownNameError
+from arena.core.folders import FolderLike
 from arena.engine.automaton import Automaton
 from arena.engine.conditions import Conditions
 from arena.engine.tally import Tallies
@@ -20,12 +21,12 @@ from arena.games.matrix import Game
 from arena.games.stochastic import StochasticGame
 from arena.tournaments.entrants import Origin
 from arena.tournaments.estimates import Standings, pairing_scores, standings
+from arena.tournaments.frames import as_matrix, by_seating, check_cells
 from arena.tournaments.records import Record, records_of
 from arena.tournaments.schedule import Schedule
 from arena.tournaments.spreadsheets import write_csv
 
 TABLES = ("ranking", "payoff_matrix", "wins", "cooperation", "outcomes", "pairings", "ties", "entrants")
-MAX_CELLS = 25_000_000
 _LAYOUTS = {"seats": "", "field": ", against a field", "graph": ", on a graph", "groups": ", in fixed groups"}
 
 
@@ -76,11 +77,13 @@ class TournamentResult:
         tables = []
         for order in self._ranked_rosters:
             scores = standing.scores[order]
-            level = np.isclose(scores[1:], scores[:-1], rtol=1e-14, atol=0)
             places = np.arange(1, len(order) + 1)
+            places[1:][scores[:-1] - scores[1:] <= 1e-14 * np.abs(scores[:-1])] = (
+                0  # level with the one above
+            )
             columns = {
-                "rank": np.maximum.accumulate(np.where(np.r_[False, level], 0, places)),
-                "name": self._labels(order),
+                "rank": np.maximum.accumulate(places),
+                "name": schedule.labels(order),
                 "score": scores,
                 "low": scores - standing.margins[order],
                 "high": scores + standing.margins[order],
@@ -94,47 +97,47 @@ class TournamentResult:
 
     @property
     def ranked_names(self) -> list[str]:
-        return self._labels(np.concatenate(self._ranked_rosters))
+        return self.schedule.labels(np.concatenate(self._ranked_rosters))
 
     @cached_property
     def ties(self) -> pd.DataFrame:
         """Whether the difference of two scores is within chance, by a t test at 5% for each pair."""
         order = np.concatenate(self._ranked_rosters)
-        _check_cells(len(order), len(order))
+        check_cells(len(order), len(order))
         beats = np.vstack([leads for _, leads in self._standings.leads()])
         return pd.DataFrame(~(beats | beats.T)[np.ix_(order, order)], self.ranked_names, self.ranked_names)
 
     @cached_property
     def payoff_matrix(self) -> pd.DataFrame:
         """The row's mean payoff a turn against the column, in roster order."""
-        return self._matrix(self._scores)
+        return as_matrix(self.schedule, self._scores)
 
     def payoffs_of(self, seat: int) -> pd.DataFrame:
         """The payoff matrix of those who sit in `seat`, counting only their matches there."""
-        return self._matrix(
-            self._scores, whole_number(seat, "seat", least=0, most=self.game.player_count - 1)
+        return as_matrix(
+            self.schedule, self._scores, whole_number(seat, "seat", least=0, most=self.game.player_count - 1)
         )
 
     @cached_property
     def wins(self) -> pd.DataFrame:
         """The share of their matches in which the row earned the most."""
-        return self._matrix(self._win_shares)
+        return as_matrix(self.schedule, self._win_shares)
 
     @cached_property
     def cooperation(self) -> pd.DataFrame:
         """The share of the row's moves that were cooperation; NaN in a game that has none."""
-        return self._matrix(self._cooperation_rates)
+        return as_matrix(self.schedule, self._cooperation_rates)
 
     @cached_property
     def outcomes(self) -> pd.DataFrame:
         """How often each joint action was played, with a row for each seating."""
         names = [", ".join(actions) for actions in itertools.product(*self.game.actions)]
-        return self._by_seating(self._frequencies, names)
+        return by_seating(self.schedule, self._frequencies, self.game.players, names)
 
     @cached_property
     def pairings(self) -> pd.DataFrame:
         """Each seat's mean payoff a turn, with a row for each seating."""
-        return self._by_seating(self._scores, list(self.game.players))
+        return by_seating(self.schedule, self._scores, self.game.players, self.game.players)
 
     @cached_property
     def entrants(self) -> pd.DataFrame:
@@ -161,6 +164,13 @@ class TournamentResult:
         from arena.tournaments.specs.writing import spec_of
 
         return spec_of(self)
+
+    def save(self, folder: FolderLike) -> None:
+        """Keep it as `out=` would have, for `arena.load` and the report."""
+        from arena.tournaments.storage.study import open_study
+
+        with open_study(folder, self) as study:
+            study.finish(self)
 
     def to_csv(self, path: str | os.PathLike[str], table: str = "ranking") -> None:
         """Save one of the tables so that a spreadsheet takes no name for a formula."""
@@ -214,50 +224,6 @@ class TournamentResult:
         taken = [shares.take(action, axis=1 + seat) for seat, action in enumerate(self.game.cooperation)]
         return np.stack([each.reshape(len(shares), -1).sum(axis=1) for each in taken], axis=1)
 
-    def _labels(self, entrants: Ints) -> list[str]:
-        return [self.schedule.names[entrant] for entrant in entrants]
-
-    @cached_property
-    def _axes(self) -> list[pd.Index]:
-        return [pd.Index(self._labels(roster)) for roster in self.schedule.rosters]
-
-    def _matrix(self, values: Floats, only_seat: int | None = None) -> pd.DataFrame:
-        schedule = self.schedule
-        sides = (only_seat, 0) if only_seat and schedule.format == "seats" else (0, len(self._axes) > 1)
-        rows, columns = (schedule.rosters[side] for side in sides)
-        size = _check_cells(len(rows), len(columns))
-        # Whoever is on neither axis lands in one spare cell.
-        row_of, column_of = np.full((2, len(schedule.entrants)), size)
-        row_of[rows], column_of[columns] = np.arange(len(rows)) * len(columns), np.arange(len(columns))
-        totals, counts = np.zeros((2, size + 1))
-        for mine, theirs in itertools.permutations(range(self.game.player_count), 2):
-            if only_seat in (None, mine) or schedule.mirrored:
-                cells = row_of[schedule.pairings[:, mine]] + column_of[schedule.pairings[:, theirs]]
-                np.minimum(cells, size, out=cells)
-                totals += np.bincount(cells, values[:, mine], size + 1)
-                counts += np.bincount(cells, minlength=size + 1)
-        means = np.divide(totals, counts, out=np.full(size + 1, np.nan), where=counts > 0)[:size]
-        index, header = (self._axes[side].view() for side in sides)
-        return pd.DataFrame(means.reshape(len(rows), -1), index, header, copy=False)
-
-    def _by_seating(self, values: Floats, columns: list[str]) -> pd.DataFrame:
-        """`values` is [pairing, seat] or [pairing, a1, ..., an]. Two who met once are listed both ways round."""
-        seatings = self.schedule.pairings
-        if self.schedule.mirrored and self.game.player_count == 2:
-            unlike = seatings[:, 0] != seatings[:, 1]
-            swapped = values[unlike, ::-1] if values.ndim == 2 else values[unlike].swapaxes(1, 2)
-            seatings, values = (
-                np.vstack([seatings, seatings[unlike, ::-1]]),
-                np.concatenate([values, swapped]),
-            )
-        level = sorted(set(self.schedule.names))
-        place = {name: index for index, name in enumerate(level)}
-        codes = np.array([place[name] for name in self.schedule.names])[seatings.T]
-        order = np.lexsort(codes[::-1])
-        levels: Any = [pd.Index(level)] * len(codes)
-        index = pd.MultiIndex(levels, list(codes[:, order]), names=self.game.players, verify_integrity=False)
-        return pd.DataFrame(values.reshape(len(values), -1)[order], index, columns, copy=False)
-
     @property
     def summary(self) -> str:
         """The settings, in one line."""
@@ -277,11 +243,3 @@ class TournamentResult:
 
     def _repr_html_(self) -> str:
         return as_html(self.summary, self.ranking)
-
-
-def _check_cells(rows: int, columns: int) -> int:
-    if rows * columns > MAX_CELLS:
-        raise InputError(
-            f"that table would have {rows * columns:,} cells, past the limit of {MAX_CELLS:,}; use pairings"
-        )
-    return rows * columns

@@ -47,12 +47,15 @@ class Schedule:
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
 
+    def labels(self, entrants: Ints) -> list[str]:
+        return [self.names[entrant] for entrant in entrants.tolist()]
+
     @cached_property
     def seats(self) -> Bools:
         """[entrant, seat]: whether the entrant ever sits there."""
-        return np.stack(
-            [np.bincount(column, minlength=len(self.entrants)) > 0 for column in self.pairings.T], axis=1
-        )
+        taken = np.zeros((len(self.entrants), self.pairings.shape[1]), dtype=bool)
+        taken[self.pairings, np.arange(taken.shape[1])] = True
+        return taken
 
     @cached_property
     def side_of(self) -> Ints:

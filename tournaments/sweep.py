@@ -2,12 +2,11 @@
 
 import contextlib
 import difflib
-import hashlib
 import inspect
 import itertools
 import math
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
 from pathlib import Path
 from typing import Any
@@ -15,13 +14,13 @@ from typing import Any
 from arena.core.calls import parse_call, spell_call
 from arena.core.errors import InputError, StrategyError
 from arena.core.exact import exact, is_number
-from arena.core.folders import MANIFEST, FolderLike, claim, different_study, stored_seed
+from arena.core.folders import FolderLike, stored_seed
 from arena.engine.streams import settle_seed
 from arena.games.reading import DEFAULT_GAME, GameLike, get_game
 from arena.games.registry import GAMES
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.runner import Progress
-from arena.tournaments.storage.sweeps import POINTS, write_sweep
+from arena.tournaments.running.loading import loading_each_file_once
 from arena.tournaments.sweep_result import SweepResult
 from arena.tournaments.tournament import Tournament
 
@@ -61,50 +60,41 @@ class Sweep:
         count = math.prod(map(len, axes.values()))
         if not axes or count > MAX_POINTS:
             raise InputError(f"the sweep has {count * bool(axes):,} points; give from 1 to {MAX_POINTS:,}")
-        for axis in axes.keys() & {
-            key for key, value in (settings | {"game": game}).items() if value is not None
-        }:
-            raise InputError(f"{axis} is both fixed and swept; give it once")
+        if twice := [axis for axis in axes if (settings | {"game": game}).get(axis) is not None]:
+            raise InputError(f"{twice[0]} is both fixed and swept; give it once")
         self.seed, self.out = settle_seed(stored_seed(out, seed)), out
         fixed = {"players": players, "game": DEFAULT_GAME if game is None else game, **settings}
         fixed = {key: list(value) if isinstance(value, Iterator) else value for key, value in fixed.items()}
         self.points = [dict(zip(axes, point, strict=True)) for point in itertools.product(*axes.values())]
         # All are made now, so that a bad value, or an edit to a file, cannot fall in the middle of the run.
-        self.tournaments = [
-            Tournament(
-                **_at(fixed, {axis: axes[axis][label] for axis, label in point.items()}), seed=self.seed
-            )
-            for point in self.points
-        ]
+        values = ({axis: axes[axis][label] for axis, label in point.items()} for point in self.points)
+        with loading_each_file_once():
+            self.tournaments = [Tournament(**_at(fixed, each), seed=self.seed) for each in values]
+
+    def compile(self, progress: Progress | None = None) -> None:
+        """As for `Tournament`. The points share their entrants' code."""
+        self.tournaments[0].compile(progress)
 
     def play(self, progress: Progress | None = None) -> SweepResult:
         """`progress`, if given, is called now and then with the share of the work that is done."""
-        if self.out is None:
-            return self._play(range(len(self.points)), progress)
-        spec = {"axes": sorted(self.points[0]), "seed": self.seed}
-        with claim(self.out, "sweep", spec) as folder:
-            names = [_folder_name(point) for point in self.points]
-            begun = {file.parent.name for file in (folder.path / POINTS).glob(f"*/{MANIFEST}")}
-            if begun - set(names):
-                raise different_study(folder, "it has other values, and values can be added but not removed")
-            for name, tournament in zip(names, self.tournaments, strict=True):
-                tournament.out = Path(self.out) / POINTS / name
-            # Those begun go first: if the study is another one, they refuse it before anything is added.
-            result = self._play(sorted(range(len(names)), key=lambda at: names[at] not in begun), progress)
-            write_sweep(folder, result, names)
-            return result
+        started = itertools.count()
 
-    def _play(self, order: Sequence[int], progress: Progress | None) -> SweepResult:
-        results: dict[int, TournamentResult] = {}
-
-        def report(share: float) -> None:
-            if progress is not None:
-                progress((len(results) + share) / len(order))
-
-        for at in order:
+        def play_point(at: int, out: Path | None = None) -> TournamentResult:
+            done, tournament = next(started), self.tournaments[at]
+            tournament.out = out
             with _naming(self.points[at]):
-                results[at] = self.tournaments[at].play(report)
-        return SweepResult(self.points, [results[at] for at in sorted(results)])
+                return tournament.play(
+                    progress and (lambda share: progress((done + share) / len(self.points)))
+                )
+
+        if self.out is None:
+            return SweepResult(self.points, [play_point(at) for at in range(len(self.points))])
+        from arena.tournaments.storage.sweeps import store_sweep
+
+        return store_sweep(self.out, self.points, self.seed, play_point)
+
+    def __repr__(self) -> str:
+        return f"<Sweep of {len(self.points):,} tournaments: call play() for the result>"
 
 
 @contextlib.contextmanager
@@ -167,7 +157,14 @@ def _with_parameters(game: object, parameters: dict[str, Any]) -> str:
     for axis in parameters:
         if entry is None or axis not in known:
             near = difflib.get_close_matches(axis, [*SETTINGS, *known], n=1)
-            cure = f"did you mean {near[0]}?" if near else f"give one of {', '.join([*SETTINGS, *known])}"
+            cure = (
+                f"did you mean {near[0]}?"
+                if near
+                else (
+                    f"give one of {', '.join([*SETTINGS, *known])}. To vary a strategy, enter it once for each "
+                    f'value, as in "mine.py:name({axis}=1)" "mine.py:name({axis}=2)" --against classic'
+                )
+            )
             raise InputError(
                 f"cannot sweep over {axis!r}, which is no setting and no parameter of a named game; {cure}"
             )
@@ -175,8 +172,3 @@ def _with_parameters(game: object, parameters: dict[str, Any]) -> str:
     if len(values) > len(known):
         get_game(game)  # raises, and says how to write it
     return spell_call(name, dict(zip(known, values, strict=False)) | named | parameters)
-
-
-def _folder_name(point: Mapping[str, Any]) -> str:
-    """A digest, since values are users' text."""
-    return hashlib.sha256(repr(sorted(point.items())).encode()).hexdigest()[:16]

@@ -3,11 +3,13 @@
 import os
 from dataclasses import dataclass
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from arena.core.display import as_html, as_text
+from arena.core.folders import FolderLike
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.spreadsheets import write_csv
 
@@ -48,6 +50,16 @@ class SweepResult:
         return {key: value for key, value in self.results[0].spec.items() if key not in sweep} | {
             "sweep": sweep
         }
+
+    def save(self, folder: FolderLike) -> None:
+        """Keep it as `out=` would have, for `arena.load`."""
+        from arena.tournaments.storage.sweeps import store_sweep
+
+        def store(at: int, place: Path) -> TournamentResult:
+            self.results[at].save(place)
+            return self.results[at]
+
+        store_sweep(folder, self.points, self.seed, store)
 
     def to_csv(self, path: str | os.PathLike[str]) -> None:
         """Save the table so that a spreadsheet takes no name for a formula."""

@@ -25,6 +25,7 @@ from arena.tournaments.draw import make_draw
 from arena.tournaments.entrants import is_built_in
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.runner import Progress, Runner
+from arena.tournaments.running.compiling import compile_entrants
 from arena.tournaments.running.ledger import Ledger
 
 DEFAULT_TIMEOUT = 30.0
@@ -96,11 +97,19 @@ class Tournament:
         given = {"seats": seats, "against": against, "graph": graph, "groups": groups}
         layout = {key: value for key, value in given.items() if value is not None}
         self.self_play = bool(self_play) and not layout
-        self.schedule, self._origins = make_draw(players, layout, self.game, self.self_play, self.seed)
+        self.schedule, self._origins = make_draw(
+            players, layout, self.game, self.self_play, self.seed, self.timeout
+        )
         self._game_source = os.fspath(game) if isinstance(game, str | os.PathLike) else ""
+
+    def compile(self, progress: Progress | None = None) -> None:
+        """Compile on all workers, if many entrants need it. `play` does that too, but without `progress`."""
+        if not self.exact:
+            compile_entrants(self.schedule, self.game, self.workers, progress)
 
     def play(self, progress: Progress | None = None) -> TournamentResult:
         """`progress`, if given, is called now and then with the share of the matches that are done."""
+        self.compile()
         plan = self._plan()
         # An entrant that does not fit the game is refused here, before a folder is touched.
         lineup = None if self.exact else self._lineup()
@@ -132,12 +141,16 @@ class Tournament:
 
     def _lineup(self) -> Lineup:
         reused = {at for at, origin in enumerate(self._origins) if origin.built_in and self._game_is_built_in}
-        options: dict[str, Any] = {
-            "seats": self.schedule.seats,
-            "shortcuts": self.shortcuts,
-            "reused": reused,
-        }
-        return Lineup(self.schedule.entrants, self.game, self.conditions, self.seed, **options)
+        entrants, seats = self.schedule.entrants, self.schedule.seats
+        return Lineup(
+            entrants,
+            self.game,
+            self.conditions,
+            self.seed,
+            seats=seats,
+            shortcuts=self.shortcuts,
+            reused=reused,
+        )
 
     def _client(self) -> contextlib.AbstractContextManager[Any]:
         if self.scheduler is None or self.exact:

@@ -59,6 +59,10 @@ def _print_tournament(result: TournamentResult, matrix: bool) -> None:
     say(f"{result.summary}\n")
     number = number_format(result.ranking["score"])
     _print_ranking(result.ranking.to_dict(orient="records"), number)
+    if result.schedule.format == "field":
+        say("The field's scores are against the entrants only. For one ranking of all, leave out --against.")
+    elif len(result.schedule.names) == 1:
+        say("It met only its twin. Name some opponents too, or a roster such as classic or all.")
     if matrix:
         say("\nThe row's mean payoff a turn against the column:\n")
         table = result.payoff_matrix

@@ -185,3 +185,23 @@ def test_a_run_killed_at_random_moments_ends_like_an_unbroken_one(tmp_path, kind
 def test_code_inside_one_of_arenas_players_is_guarded_too(wrap):
     with pytest.raises(StrategyError, match=f"killed its process .* {WHERE}"):
         Tournament([wrap(culprit(lambda: os._exit(1))), "tft"], **SHORT).play()
+
+
+def test_a_file_that_hangs_while_loading_is_stopped(tmp_path):
+    (file := tmp_path / "stuck.py").write_text(
+        "import time\nwhile True:\n    try: time.sleep(1)\n    except Exception: pass\n"
+    )
+    handler = signal.getsignal(signal.SIGALRM)
+    with pytest.raises(StrategyError, match=r"stuck.py hung for 0.5 s while loading, at line 3"):
+        Tournament([file, "tft"], timeout=0.05)
+    assert signal.getsignal(signal.SIGALRM) == handler
+    assert signal.getitimer(signal.ITIMER_REAL) == (0, 0)
+
+
+def test_the_contract_command_names_a_hang(cli, tmp_path):
+    (file := tmp_path / "stuck.py").write_text(
+        "class Stuck:\n    def act(self, view):\n        while view.turn == 4: pass\n        return 0\n"
+    )
+    run = cli("vet", file, "--timeout", 0.3)
+    assert run.code == 1
+    assert "Stuck hung for 0.3 s at turn 4" in run.out

@@ -10,6 +10,7 @@ from support.studies import assert_same
 import arena
 from arena import Tournament
 from arena.core.errors import InputError
+from arena.strategies.rosters import CLASSIC
 from arena.tournaments import estimates
 
 NOISY = {"noise": 0.1, "turns": 10, "seed": 2, "repetitions": 20}
@@ -96,7 +97,7 @@ def test_groups_by_hand():
 
 @given(st.integers(0, 99), st.integers(4, 9), st.integers(1, 3))
 def test_a_deal_seats_everyone_whatever_the_order_of_the_list(seed, count, rounds):
-    players = list(arena.tournaments.tournament.CLASSIC[:count])
+    players = list(CLASSIC[:count])
     first, second = (
         Tournament(each, "public-goods", groups=rounds, seed=seed).schedule
         for each in (players, players[::-1])

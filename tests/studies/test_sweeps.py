@@ -85,3 +85,27 @@ def test_figures():
 def test_bad_sweeps_are_refused_before_any_play(settings, message):
     with pytest.raises(InputError, match=message):
         Sweep(PAIR, **settings)
+
+
+def test_a_file_is_loaded_once_for_all_points(tmp_path):
+    (file := tmp_path / "fitted.py").write_text(
+        "import random, arena\nfitted = arena.strategies.memory_one(*[random.random()] * 4, name='fitted')\n"
+    )
+    sweep = Sweep([file, "tft"], over={"turns": [2, 3, 4]}, exact=True)
+    assert len({each.automaton("fitted").play.tobytes() for each in sweep.play().results}) == 1
+    again = Tournament([file, "tft"], exact=True).play()
+    assert (
+        again.automaton("fitted").play.tobytes() != sweep.play().results[0].automaton("fitted").play.tobytes()
+    )
+
+
+def test_a_result_can_be_saved_afterwards(tmp_path):
+    study = {"players": ["tft", "random"], "over": {"noise": [0, 0.1]}, **QUICK}
+    result = Sweep(**study).play()
+    result.save(tmp_path)
+    for kept, played in zip(arena.load(tmp_path).results, result.results, strict=True):
+        assert_same(kept, played)
+    more = study | {"repetitions": 9}
+    assert Sweep(**more, out=tmp_path).play().table.equals(Sweep(**more).play().table)
+    with pytest.raises(StudyError, match="already has 9 repetitions"):
+        result.save(tmp_path)

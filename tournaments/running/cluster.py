@@ -18,7 +18,7 @@ from arena.core.errors import ArenaError, InputError
 from arena.engine.lineup import Lineup
 from arena.tournaments.running.guard import Brief, Guard
 from arena.tournaments.running.parcels import pack
-from arena.tournaments.running.pieces import Job, Played
+from arena.tournaments.running.pieces import Played, Work
 from arena.tournaments.running.pools import Pool
 
 _CONNECT_SECONDS = 10
@@ -82,7 +82,7 @@ class Cluster:
         return self._count
 
     def pool(self, *, guarded: bool) -> Pool:
-        def submit(job: Job) -> Future[Played]:
+        def submit(job: Work) -> Future[Played]:
             self._jobs += 1
             promise: Future[Played] = Future()
             send = functools.partial(
@@ -143,7 +143,7 @@ def _explained(error: BaseException) -> BaseException:
 class _Sealed:
     """Dask looks inside dataclasses for tasks, which takes longer than sending them."""
 
-    def __init__(self, job: Job) -> None:
+    def __init__(self, job: Work) -> None:
         self.job = job
 
 
@@ -165,7 +165,7 @@ class _Desk:
         self._guard: Guard | None = None
         self.idle_since = np.inf
 
-    def play(self, job: Job, guarded: bool) -> Played:
+    def play(self, job: Work, guarded: bool) -> Played:
         self.idle_since = np.inf
         try:
             if guarded:

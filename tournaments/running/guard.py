@@ -15,12 +15,16 @@ from arena.core.errors import StrategyError
 from arena.engine.interpreter import GENERATORS_LOCK
 from arena.engine.lineup import Lineup, error_in_play
 from arena.tournaments.running.guarded import serve
-from arena.tournaments.running.pieces import Job, Played
+from arena.tournaments.running.pieces import Played, Work
 from arena.tournaments.running.watch import SharedMemory, Watch
 
 # A fork starts at once and pickles nothing, but only Linux's system libraries survive one.
 CAN_FORK = sys.platform == "linux"
 _TICK_SECONDS = 0.1
+
+
+class StoppedError(StrategyError):
+    """An entrant hung or killed its process, which only a guard can survive."""
 
 
 @dataclass(frozen=True)
@@ -64,7 +68,7 @@ class Guard:
                 parent.daemon = was_daemon
                 theirs.close()
 
-    def play(self, job: Job) -> Played:
+    def play(self, job: Work) -> Played:
         if self._failure is None:
             try:
                 self._pipe.send(job)
@@ -112,17 +116,16 @@ class Guard:
         code = self._process.exitcode or 0
         cause = f"exit code {code}" if code >= 0 else signal.strsignal(-code)
         hint = "the system does that when memory runs out" * (cause == "Killed")
-        return self._blame(f"killed its process ({cause})", hint) if self._in_move else _lost(cause)
-
-    @property
-    def _in_move(self) -> bool:
-        return self._watch.asked is not None
+        if self._watch.asked is None:
+            return StrategyError(
+                f"a worker process ended between moves ({cause}); run the same command again"
+            )
+        return self._blame(f"killed its process ({cause})", hint)
 
     def _blame(self, deed: str, cure: str) -> StrategyError:
         names = [self._brief.names[entrant] for entrant in self._watch.seats["entrant"]]
-        return error_in_play(
-            self._watch.tables[0], names, self._watch.asked or 0, self._brief.seed, deed, cure
-        )
+        table, seat = self._watch.tables[0], self._watch.asked or 0
+        return StoppedError(*error_in_play(table, names, seat, self._brief.seed, deed, cure).args)
 
 
 class _Clock:
@@ -141,7 +144,3 @@ class _Clock:
             self._waited = self._waited + min(now - self._looked, 1.0) if stuck else 0.0
             self._position, self._looked = position, now
         return self._waited
-
-
-def _lost(cause: object) -> StrategyError:
-    return StrategyError(f"a worker process ended between moves ({cause}); run the same command again")

@@ -3,6 +3,7 @@
 import itertools
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import Protocol
 
 import numpy as np
 
@@ -37,6 +38,12 @@ class Played:
 
     blocks: list[Floats]
     interpreted: dict[str, str]
+
+
+class Work(Protocol):
+    """What a worker can be given to do with its lineup."""
+
+    def play(self, lineup: Lineup, stop: Ints | None = None) -> Played: ...
 
 
 @dataclass(frozen=True)

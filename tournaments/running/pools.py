@@ -11,12 +11,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from arena.engine.lineup import Lineup
-from arena.tournaments.running.pieces import Job, Played
+from arena.tournaments.running.pieces import Played, Work
 
 
 @dataclass(frozen=True)
 class Pool:
-    submit: Callable[[Job], Future[Played]]
+    submit: Callable[[Work], Future[Played]]
     count_workers: Callable[[], int]
 
 
@@ -46,7 +46,7 @@ def processes(lineup: Lineup, count: int, timeout: float | None) -> Iterator[Poo
         return
     idle: queue.SimpleQueue[guard.Guard] = queue.SimpleQueue()
 
-    def play(job: Job) -> Played:
+    def play(job: Work) -> Played:
         worker = idle.get()
         try:
             return worker.play(job)

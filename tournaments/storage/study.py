@@ -35,11 +35,11 @@ class Study:
 
 
 @contextlib.contextmanager
-def open_study(path: FolderLike, plan: TournamentResult) -> Iterator[Study]:
+def open_study(out: FolderLike, plan: TournamentResult) -> Iterator[Study]:
     """Start or resume `plan` in a folder. It may have more entrants and repetitions than before."""
-    spec = identity(plan)
-    with claim(path, KIND, spec, may_differ=("repetitions", "entrants", "file")) as folder:
-        check_entrants(folder, spec["entrants"])
+    spec = _identity(plan)
+    with claim(out, KIND, spec, may_differ=("repetitions", "entrants", "file")) as folder:
+        _check_entrants(folder, spec["entrants"])
         if "result" in folder.manifest:
             check_repetitions(folder, folder.result["spec"]["repetitions"], plan.repetitions)
         keys = np.array([label_key((record.name, record.fingerprint)) for record in plan.records])
@@ -47,12 +47,12 @@ def open_study(path: FolderLike, plan: TournamentResult) -> Iterator[Study]:
             folder, keys, plan.schedule.names, plan.schedule.pairings, plan.game, plan.repetitions
         )
         folder.note(spec=spec, failed=None)
-        with noting_failure(folder):
+        with _noting_failure(folder):
             yield Study(folder, journal, plan)
 
 
 @contextlib.contextmanager
-def noting_failure(folder: Folder) -> Iterator[None]:
+def _noting_failure(folder: Folder) -> Iterator[None]:
     try:
         yield
     except StrategyError as error:
@@ -65,7 +65,7 @@ def noting_failure(folder: Folder) -> Iterator[None]:
         raise
 
 
-def identity(plan: TournamentResult) -> dict[str, Any]:
+def _identity(plan: TournamentResult) -> dict[str, Any]:
     """Everything that decides the result, and under "file" the spec that asks for it."""
     schedule = plan.schedule
     fixed = schedule.format in ("graph", "groups")
@@ -84,7 +84,7 @@ def identity(plan: TournamentResult) -> dict[str, Any]:
     }
 
 
-def check_entrants(folder: Folder, entrants: list[dict[str, Any]]) -> None:
+def _check_entrants(folder: Folder, entrants: list[dict[str, Any]]) -> None:
     """All who had entered must be there, unchanged; but one that failed may be mended or withdrawn."""
     asked = {(each["side"], each["name"]): each["fingerprint"] for each in entrants}
     excused = _excused(folder)

@@ -17,7 +17,6 @@ from arena.tournaments.schedule import Schedule
 from arena.tournaments.specs.writing import spec_text
 from arena.tournaments.storage import games
 
-SPEC_FILE = "study.toml"
 # Parquet is slow with very many columns, and `pairings` holds the same numbers.
 _MOST_COLUMNS = 2000
 _SETTINGS = ("repetitions", "self_play", "seed", "interpreted", "method", "long_run")
@@ -30,7 +29,7 @@ def write_result(folder: Folder, result: TournamentResult) -> None:
     names += ["payoff_matrix", "wins", "cooperation"] * (max(map(len, schedule.rosters)) <= _MOST_COLUMNS)
     tables = {name: getattr(result, name) for name in names}
     tables |= {"tallies": _tallies(result), "machines": _machines(result)}
-    write_atomically(folder.path / SPEC_FILE, spec_text(result.spec).encode())
+    write_spec(folder, result.spec)
     folder.finish(
         tables | games.game_tables(result.game, result.matrix_game),
         game=games.game_facts(result.game),
@@ -38,6 +37,10 @@ def write_result(folder: Folder, result: TournamentResult) -> None:
         settings={key: getattr(result, key) for key in _SETTINGS},
         schedule={key: getattr(schedule, key) for key in ("rosters", "mirrored", "format", "sides", "nodes")},
     )
+
+
+def write_spec(folder: Folder, spec: dict[str, Any]) -> None:
+    write_atomically(folder.path / "study.toml", spec_text(spec).encode())
 
 
 def read_result(folder: Folder) -> TournamentResult:

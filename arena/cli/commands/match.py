@@ -1,5 +1,8 @@
 """`arena match`."""
 
+import contextlib
+import signal
+from collections.abc import Iterator
 from typing import TYPE_CHECKING, Annotated
 
 import typer
@@ -46,7 +49,7 @@ def command(
     """Show the moves of one match."""
     from arena.engine.match import Match
 
-    with working("Playing"):
+    with working("Playing"), _ended_by_ctrl_c():
         result = Match(
             *players,
             game=options.load_game(game, kind, cooperation, punishment),
@@ -70,6 +73,16 @@ def command(
     else:
         _show(result)
     save_figure(result, plot)
+
+
+@contextlib.contextmanager
+def _ended_by_ctrl_c() -> Iterator[None]:
+    """A compiled strategy that hangs never comes back to Python, which would put off Ctrl-C until it did."""
+    before = signal.signal(signal.SIGINT, signal.SIG_DFL)
+    try:
+        yield
+    finally:
+        signal.signal(signal.SIGINT, before)
 
 
 def _show(result: "MatchResult") -> None:

@@ -40,7 +40,9 @@ def command(
     ] = None,
     against: Annotated[
         list[str] | None,
-        typer.Option(help="A field that the players meet instead of each other; repeat for more."),
+        typer.Option(
+            help="One name, roster or file of a field that the players meet instead of each other; repeat for more."
+        ),
     ] = None,
     graph: Annotated[
         str | None,
@@ -98,8 +100,11 @@ def command(
     settings = _settings(players or [], columns, given | {"sweep": dict(map(_axis, sweep or []))})
     if settings["sweep"] and (matrix or plot_matrix):
         raise InputError("a sweep has a payoff matrix at every point; store it with --out to get them")
+    with working("Compiling") as progress:
+        study = build_study(settings)
+        study.compile(progress)
     with working("Playing", settings.get("out")) as progress:
-        result = build_study(settings).play(progress)
+        result = study.play(progress)
     try:
         show_result(result, json=json, matrix=matrix, seconds=time.perf_counter() - started)
     finally:  # `| head` closes the pipe, and must not cost the files

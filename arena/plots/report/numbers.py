@@ -9,7 +9,8 @@ from arena.core.arrays import Floats, Ints
 from arena.core.display import decimals_for
 from arena.plots.style import STYLE
 from arena.tournaments.estimates import pairing_scores
-from arena.tournaments.result import MAX_CELLS, TournamentResult
+from arena.tournaments.frames import MAX_CELLS
+from arena.tournaments.result import TournamentResult
 
 _MOST_SEATS_TAKEN = 500_000
 _MOST_OUTCOMES = 1_000_000
