@@ -19,6 +19,7 @@ from .games.tree import Decision as Decision
 from .games.tree import GameTree as GameTree
 from .games.writing import write_game as write_game
 from .plots.dispatch import plot as plot
+from .plots.dispatch import save_plot as save_plot
 from .plots.report.page import report as report
 from .plots.simulation import animate as animate
 from .reproductions.index import reproduce as reproduce
