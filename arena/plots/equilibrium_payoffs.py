@@ -14,4 +14,4 @@ size = hull.size
 def draw(result: EquilibriumPayoffs, ax: Axes, **options: Any) -> None:
     """Punishment is pure here, as it is in the equilibria."""
     sets = {f"Subgame perfect {result.horizon}": result.vertices, **options.pop("sets", {})}
-    hull.draw(folk_region(result.game, punishment="pure"), ax, sets=sets, **options)
+    hull.draw(folk_region(result.game, pure=True), ax, sets=sets, **options)

@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.core.arrays import Floats
 from arena.core.errors import SolverError
 from arena.solvers import polygon
 from arena.solvers.lp import maximise
@@ -28,7 +29,10 @@ def bargaining_point(region: Vertices, threat: Sequence[Any]) -> Point:
 
 
 def egalitarian_point(region: Vertices, threat: Sequence[Any]) -> Point:
-    """The point with the greatest least gain; among several, the one with the greatest total."""
+    """The point with the greatest least gain; among several, the one with the greatest total.
+
+    Some point of `region` must be at or above `threat`.
+    """
     gains = np.array(region, dtype=object) - np.array(threat, dtype=object)
     if len(threat) == 2:
         moved = polygon.convex_hull(gains.tolist())
@@ -41,25 +45,39 @@ def egalitarian_point(region: Vertices, threat: Sequence[Any]) -> Point:
     return tuple(np.array(weights, dtype=object) @ gains + threat)
 
 
-def _by_search(gains: Any, threat: Sequence[Any]) -> Point:
-    """In floats, over the weights of the vertices."""
+def _by_search(gains: Floats, threat: Sequence[Any]) -> Point:
+    """In floats, over mixes of a few vertices, which the most promising other one joins until none would help."""
+    able = gains.max(axis=0) > 0
+    scaled = gains[:, able] / gains.max(axis=0)[able]
+    chosen = sorted({0, *scaled.argmax(axis=0).tolist()})
+    while True:
+        weights = _best_mix(scaled[chosen])
+        slopes = scaled @ (1 / (weights @ scaled[chosen])) - able.sum()
+        if slopes.max() <= 1e-10 or slopes.argmax() in chosen:
+            break
+        chosen.append(int(slopes.argmax()))
+    if slopes.max() > 1e-5:
+        raise SolverError("the search for the bargaining point did not converge; rescale the payoffs")
+    best = weights @ gains[chosen]
+    return tuple(float(level) + float(f"{gain:.9g}") for level, gain in zip(threat, best, strict=True))
+
+
+def _best_mix(gains: Floats) -> Floats:
+    """The weights of the rows that give the greatest product."""
     from scipy.optimize import minimize
 
-    able = gains.max(axis=0) > 0
-    scaled, count = gains[:, able] / gains.max(axis=0)[able], len(gains)
+    count, players = gains.shape
 
     def loss(weights: Any) -> tuple[float, Any]:
-        shares = np.maximum(weights @ scaled, 1e-12)
-        return float(able.sum() * weights.sum() - np.log(shares).sum()), able.sum() - scaled @ (1 / shares)
+        # With the weights priced at the number of players, they sum to one at the optimum.
+        shares = np.maximum(weights @ gains, 1e-12)
+        return float(players * weights.sum() - np.log(shares).sum()), players - gains @ (1 / shares)
 
-    # With the weights priced at the number of players, they sum to one at the optimum.
+    if count == 1:
+        return np.ones(1)
     options: Any = {"ftol": 1e-15, "maxiter": 1000}
     found = minimize(
         loss, np.full(count, 1 / count), jac=True, bounds=[(0, 1)] * count, method="SLSQP", options=options
     )
-    weights = found.x / found.x.sum()
-    if loss(weights)[1].min() < -1e-5:
-        raise SolverError("the search for the bargaining point did not converge; rescale the payoffs")
-    return tuple(
-        float(level) + float(f"{gain:.9g}") for level, gain in zip(threat, weights @ gains, strict=True)
-    )
+    weights: Floats = found.x / found.x.sum()
+    return weights

@@ -20,6 +20,7 @@ from arena.solvers.matrix.security import Minimax, minimax
 from arena.solvers.repeated.bargains import bargaining_point
 from arena.solvers.repeated.cycles import MAX_PERIOD, Cell, find_cycle
 from arena.solvers.repeated.horizon import simple_fraction
+from arena.solvers.repeated.polytopes import hull_and_part_above
 from arena.solvers.repeated.region import outcome_payoffs, spell_region
 from arena.solvers.repeated.threats import Path, Plan, machine_pair
 from arena.solvers.repeated.verdict import QUICK_STATES, Verdict, check
@@ -92,9 +93,7 @@ def littman_stone(game: GameLike) -> FolkMachines:
     """
     stage = as_matrix_game(game, players=2)
     levels, outcomes = minimax(stage, exact=True), outcome_payoffs(stage, True)
-    target = bargaining_point(
-        polygon.at_least(polygon.convex_hull(outcomes.values()), levels.minmax), levels.minmax
-    )
+    target = bargaining_point(hull_and_part_above(outcomes.values(), levels.minmax)[1], levels.minmax)
     if not all(aim > level for aim, level in zip(target, levels.minmax, strict=True)):
         return _repeating(stage, _defensive_equilibrium(stage, levels), target)
     cycle = find_cycle(outcomes, target, levels.minmax, None, _LONG_PERIOD)

@@ -1,23 +1,23 @@
 """The folk theorem's picture: which payoffs are feasible, and which threats can enforce."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
 import numpy as np
 
-from arena.core.arguments import one_of
 from arena.core.errors import GameError
 from arena.games.matrix import Game
 from arena.games.reading import GameLike, as_matrix_game
 from arena.solvers.matrix.payoffs import as_number, spell_all, spell_outcome
 from arena.solvers.matrix.security import minimax
 from arena.solvers.repeated.bargains import bargaining_point, egalitarian_point
-from arena.solvers.repeated.polytopes import Point, Vertices, at_least, extreme_points, near_the_boundary
+from arena.solvers.repeated.polytopes import Point, Vertices, hull_and_part_above, near_the_boundary
 
 MAX_PLAYERS = 5
 _FEW_OUTCOMES = 400
+_MOST_SPELLED = 60
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -50,7 +50,7 @@ class FolkRegion:
     @cached_property
     def egalitarian(self) -> Point | None:
         """The enforceable point that does most for whoever gains least over `minmax`."""
-        return egalitarian_point(self.enforceable, self.minmax) if self.enforceable else None
+        return egalitarian_point(self.feasible, self.minmax) if self.enforceable else None
 
     def __repr__(self) -> str:
         lines = [
@@ -66,10 +66,10 @@ class FolkRegion:
         return "\n".join(lines)
 
 
-def folk_region(game: GameLike, *, punishment: str = "mixed") -> FolkRegion:
+def folk_region(game: GameLike, *, pure: bool = False) -> FolkRegion:
     """The feasible and enforceable payoffs of a repeated matrix game.
 
-    `punishment` is "mixed" or "pure". With three or more players, mixed punishers are taken to
+    Punishers may mix their actions, unless `pure`. With three or more players, mixed punishers are taken to
     correlate their choices, and the result says so. Two-player games of over 2,500 outcomes are
     solved in floats, all others in Fractions.
 
@@ -86,14 +86,13 @@ def folk_region(game: GameLike, *, punishment: str = "mixed") -> FolkRegion:
         raise GameError(
             f"{stage.name} has {stage.player_count} players; a payoff hull needs 2 to {MAX_PLAYERS}"
         )
-    pure = one_of(punishment, "punishment", ["mixed", "pure", "correlated"]) == "pure"
     levels = minimax(stage, exact=True if stage.player_count > 2 else None)
     minmax = levels.pure_minmax if pure else levels.minmax
     outcomes = outcome_payoffs(stage, levels.exact)
-    feasible = extreme_points(outcomes.values())
+    feasible, enforceable = hull_and_part_above(outcomes.values(), minmax)
     kind = "pure" if pure else "correlated" if levels.correlated_punishment else "mixed"
     labelled = {spell_outcome(stage, cell): point for cell, point in outcomes.items()}
-    return FolkRegion(stage, feasible, at_least(feasible, minmax), minmax, kind, labelled, levels.exact)
+    return FolkRegion(stage, feasible, enforceable, minmax, kind, labelled, levels.exact)
 
 
 def outcome_payoffs(game: Game, exact: bool) -> dict[tuple[int, ...], Point]:
@@ -105,7 +104,9 @@ def outcome_payoffs(game: Game, exact: bool) -> dict[tuple[int, ...], Point]:
     return dict(zip(map(tuple, np.transpose(cells).tolist()), zip(*columns, strict=True), strict=True))
 
 
-def spell_region(vertices: Iterable[Point]) -> str:
+def spell_region(vertices: Vertices) -> str:
+    if len(vertices) > _MOST_SPELLED:
+        return f"the hull of {len(vertices):,} vertices"
     points = [f"({spell_all(vertex)})" for vertex in vertices]
     if len(points) > 2:
         return f"the hull of {', '.join(points)}"

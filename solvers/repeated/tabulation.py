@@ -116,15 +116,15 @@ def _chances(label: str, act: Callable[[Any], Any], perspective: Perspective, mo
         view = _View(perspective, moves, script, scripts)
         try:
             choice = act(view)
-            if isinstance(choice, numbers.Integral | np.bool_):
-                choice = np.arange(len(chances)) == choice
-            if np.shape(choice) != chances.shape or not np.any(choice):
+            share = math.prod(draw.high - draw.low for draw in view.draws)
+            if isinstance(choice, numbers.Integral | np.bool_) and 0 <= int(choice) < len(chances):
+                chances[int(choice)] += share
+            elif np.shape(choice) == chances.shape:
+                chances += distributions(choice, "its answer") * share
+            else:
                 raise InputError(
                     f"it must return an action from 0 to {len(chances) - 1}, or a chance for each"
                 )
-            chances += distributions(choice, "its answer") * math.prod(
-                draw.high - draw.low for draw in view.draws
-            )
         except Exception as error:
             cause = error if isinstance(error, ArenaError) else repr(error)
             raise StrategyError(

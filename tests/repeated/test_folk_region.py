@@ -20,7 +20,7 @@ def mirrored(points):
 
 
 def test_mixed_and_pure_punishment_differ():
-    mixed, pure = (solvers.folk_region("bach-or-stravinsky", punishment=kind) for kind in ("mixed", "pure"))
+    mixed, pure = (solvers.folk_region("bach-or-stravinsky", pure=pure) for pure in (False, True))
     assert mixed.minmax == (F(2, 3), F(2, 3))
     assert set(mixed.enforceable) == {mixed.minmax, (F(4, 3), F(2, 3)), (2, 1), (1, 2), (F(2, 3), F(4, 3))}
     assert set(pure.enforceable) == {(1, 1), (2, 1), (1, 2)}
@@ -30,7 +30,7 @@ def test_mixed_and_pure_punishment_differ():
 def test_flat_and_empty_regions():
     pennies = solvers.folk_region("matching-pennies")
     assert (pennies.feasible, pennies.enforceable) == (((-1, 1), (1, -1)), ((0, 0),))
-    assert solvers.folk_region("matching-pennies", punishment="pure").enforceable == ()
+    assert solvers.folk_region("matching-pennies", pure=True).enforceable == ()
     assert solvers.folk_region(Game([[2, 2]], [[1, 1]])).bargaining == (2, 1)
 
 
@@ -45,15 +45,15 @@ def test_fair_points_beat_a_sample_of_the_region(seed):
     assert np.min(np.array(region.egalitarian, float) - threat) >= sample.min(axis=1).max() - 1e-9
 
 
-@pytest.mark.parametrize("seed", range(4))
-def test_three_players_agree_with_qhull(seed):
-    game = random_game(np.random.default_rng(seed), (2, 3, 2), high=50)
-    region, cells = solvers.folk_region(game), game.payoffs.reshape(3, -1).T
+@pytest.mark.parametrize(("seed", "shape"), list(enumerate([(2, 3, 2)] * 4 + [(2,) * 4, (2,) * 5])))
+def test_more_players_agree_with_qhull(seed, shape):
+    game = random_game(np.random.default_rng(seed), shape, high=50)
+    region, cells = solvers.folk_region(game), game.payoffs.reshape(len(shape), -1).T
     hull = ConvexHull(cells)
     assert region.punishment == "correlated"
     assert set(region.feasible) == set(map(tuple, cells[hull.vertices]))
     found = np.array(region.enforceable, dtype=float)
-    floors = np.column_stack([-np.eye(3), np.array(region.minmax, dtype=float)])
+    floors = np.column_stack([-np.eye(len(shape)), np.array(region.minmax, dtype=float)])
     expected = HalfspaceIntersection(np.vstack([hull.equations, floors]), found.mean(axis=0)).intersections
     distances = np.abs(found[:, None] - expected).max(axis=2)
     assert max(distances.min(axis=0).max(), distances.min(axis=1).max()) < 1e-8
@@ -138,7 +138,7 @@ def test_sets_grow_inside_the_enforceable_region_and_match_self_generation(seed)
     sets = [
         solvers.equilibrium_payoffs(game, discount).vertices for discount in (0, 0.2, 1 / 3, 0.5, 0.8, 0.99)
     ]
-    for inner, outer in itertools.pairwise([*sets, solvers.folk_region(game, punishment="pure").enforceable]):
+    for inner, outer in itertools.pairwise([*sets, solvers.folk_region(game, pure=True).enforceable]):
         assert is_inside(inner, outer)
     slow = by_self_generation(game, 0.5)
     assert is_inside(sets[3], slow, 1e-5)

@@ -43,7 +43,7 @@ def command(
         if isinstance(played, arena.StochasticGame):
             region, perfect = _stochastic_region(played, discount or [], pure), []
         else:
-            region = folk_region(played, punishment="pure" if pure else "mixed")
+            region = folk_region(played, pure=pure)
             perfect = [equilibrium_payoffs(played, each) for each in discount or ()]
         layers = hull_layers(
             played,

@@ -54,7 +54,7 @@ def run() -> Reproduction:
         "Abreu and Sannikov 2014, An algorithm for two-player repeated games with perfect monitoring, "
         "Theoretical Economics 9",
         tuple(checks),
-        lambda ax: arena.plot(solvers.folk_region(GAME, punishment="pure"), ax, discounts=[0.3, 0.4]),
+        lambda ax: arena.plot(solvers.folk_region(GAME, pure=True), ax, discounts=[0.3, 0.4]),
         departures=(
             "The Cournot game is that of the abSan package, and was not checked against the paper. Its points "
             "at 0.8 come from QuantEcon and match a second source; they are not given as the paper's own.",
