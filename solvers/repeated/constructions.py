@@ -23,7 +23,7 @@ from arena.solvers.repeated.horizon import simple_fraction
 from arena.solvers.repeated.polytopes import hull_and_part_above
 from arena.solvers.repeated.region import outcome_payoffs, spell_region
 from arena.solvers.repeated.threats import Path, Plan, machine_pair
-from arena.solvers.repeated.verdict import QUICK_STATES, Verdict, check
+from arena.solvers.repeated.verdict import Verdict, check
 
 _SHORT_PERIOD, _LONG_PERIOD = 24, 300
 _FEW_ACTIONS = 8
@@ -54,6 +54,11 @@ class FolkMachines:
     discount: Fraction
     average: Verdict
     discounted: Verdict
+
+    def __post_init__(self) -> None:
+        if not self.nash:
+            witness = self.discounted.deviation or self.average.deviation
+            raise SolverError(f"the machines built are no equilibrium. {witness}")
 
     @property
     def nash(self) -> bool:
@@ -185,20 +190,8 @@ def _repeating(game: Game, mixes: Sequence[Sequence[Fraction]], target: tuple[Fr
     # A chance within rounding of a simple fraction would be taken for it, and the pair judged as another.
     misread = any(simple_fraction(float(chance)) not in (None, chance) for mix in mixes for chance in mix)
     average, myopic = (check(game, *machines, at, exact=False if misread else None) for at in (1, 0))
-    return _checked(
-        FolkMachines(
-            game,
-            machines,
-            payoffs,
-            target,
-            cycle,
-            "none is needed",
-            Fraction(0),
-            Fraction(0),
-            average,
-            myopic,
-        )
-    )
+    zero = Fraction(0)
+    return FolkMachines(game, machines, payoffs, target, cycle, "none is needed", zero, zero, average, myopic)
 
 
 def _verified(
@@ -213,32 +206,13 @@ def _verified(
     if threshold == 1:
         return None
     verdicts = averages[index], check(path.game, *plan.machines, discount=discount)
-    return _checked(
-        FolkMachines(
-            path.game,
-            plan.machines,
-            path.payoffs,
-            target,
-            path.cycle,
-            plan.threat,
-            threshold,
-            discount,
-            *verdicts,
-        )
-    )
-
-
-def _checked(result: FolkMachines) -> FolkMachines:
-    if not result.nash:
-        raise SolverError(
-            f"the machines built are no equilibrium. {result.discounted.deviation or result.average.deviation}"
-        )
-    return result
+    reached = path.payoffs, target, path.cycle
+    return FolkMachines(path.game, plan.machines, *reached, plan.threat, threshold, discount, *verdicts)
 
 
 def _threshold(game: Game, plan: Plan, average: Verdict) -> Fraction:
     """The discount that makes the plan subgame perfect or, failing that, Nash; 1 if none is found."""
-    if (average.state_count or 0) <= QUICK_STATES:
+    if average.discounts_are_quick:
         for found in (average.subgame_perfect_discounts.threshold, average.nash_discounts.threshold):
             if found is not None:
                 return found if isinstance(found, Fraction) else _rounded_up(Fraction(found))

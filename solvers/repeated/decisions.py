@@ -122,6 +122,15 @@ class Problem:
             )
         return np.asarray(beyond | plain)
 
+    def unrolled(self, turns: int) -> "Problem":
+        """As endless play: state `turn * states + state` for each turn, and then one that pays nothing for ever."""
+        count = len(self.rewards)
+        turn, state = np.divmod(np.arange(turns * count + 1), count)
+        targets = np.minimum((turn[:, None, None] + 1) * count + self.targets[state], turns * count)
+        rewards = self.rewards[state]
+        rewards[-1] *= 0
+        return replace(self, rewards=rewards, targets=targets, chances=self.chances[state])
+
     def in_floats(self) -> "Problem":
         parts = {name: getattr(self, name).astype(np.float64) for name in ("rewards", "chances", "slips")}
         return replace(self, tie=FLOAT_TIE, **parts)

@@ -1,15 +1,12 @@
 """The witness that a pair of machines is no equilibrium."""
 
-import itertools
 from dataclasses import dataclass, field
 from fractions import Fraction
 
 from arena.core.exact import spell
 from arena.engine.machine import Machine
 from arena.games.matrix import Game
-from arena.solvers.matrix.payoffs import spell_outcome
-
-_RUNS_SHOWN = 12
+from arena.solvers.repeated.histories import spell_action, spell_history
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -40,21 +37,12 @@ class Deviation:
         return self.value - self.conforming
 
     def __repr__(self) -> str:
-        labels = self.game.actions[self.seat]
-        change = f"opening with {labels[self.action]}"
+        when = f"After {spell_history(self.game, self.history)}" if self.history else "On the first turn"
+        better = spell_action(self.game, self.seat, self.action)
+        change = f"opening with {better}"
         if self.instead_of is not None:
-            change = f"playing {labels[self.action]} instead of {labels[self.instead_of]}"
+            change = f"playing {better} instead of {spell_action(self.game, self.seat, self.instead_of)}"
         return (
-            f"{self._when()}, {self.game.players[self.seat]} ({self.name}) gains {spell(self.gain)} a turn by "
+            f"{when}, {self.game.players[self.seat]} ({self.name}) gains {spell(self.gain)} a turn by "
             f"{change} and replying best from then on: {spell(self.value)} against {spell(self.conforming)}."
         )
-
-    def _when(self) -> str:
-        runs = [
-            (spell_outcome(self.game, moves), len(list(run)))
-            for moves, run in itertools.groupby(self.history)
-        ]
-        parts = [moves + f" {times:,} times" * (times > 1) for moves, times in runs]
-        if len(parts) > _RUNS_SHOWN:
-            parts = [f"{sum(times for _, times in runs[:-4]):,} turns", *parts[-4:]]
-        return f"After {', then '.join(parts)}" if parts else "On the first turn"

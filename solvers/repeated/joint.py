@@ -73,12 +73,19 @@ class Joint:
 
     def path_from(self, node: int) -> list[int]:
         """The nodes that play can reach from `node` with nobody deviating, itself first."""
-        return reachable(
-            np.eye(1, len(self.states), node)[0], self.following, self.possible.astype(np.float64)
-        )
+        return reachable(np.eye(1, len(self.states), node)[0], self.following, self.possible)
+
+    def layers(self, on_path: bool, turns: int | None) -> list[Ints]:
+        """The nodes that each turn can start in. Endless play has one layer, with all that any turn can."""
+        if turns is None:
+            return [np.array(self.path_from(0)) if on_path else np.arange(len(self.states))]
+        layers = [np.zeros(1, np.int64)]
+        while len(layers) < turns:
+            layers.append(np.unique(self.following[layers[-1]][self.possible[layers[-1]] | (not on_path)]))
+        return layers
 
     def search(
-        self, wanted: Callable[[int, Ints], Bools], on_path: bool, turns: int | None, endless: bool
+        self, wanted: Callable[[int, Ints], Bools], on_path: bool, turns: int | None
     ) -> tuple[int, tuple[tuple[int, int], ...]] | None:
         """The first node that is `wanted(turn, nodes)` within `turns`, and a shortest history that leads there."""
         seen, frontier = np.zeros(len(self.states), dtype=bool), np.zeros(1, np.int64)
@@ -91,7 +98,7 @@ class Joint:
                     history.append((int(rows[index]), int(columns[index])))
                     index = sources[index]
                 return int(frontier[hits[0]]), tuple(history[::-1])
-            seen[frontier] = endless
+            seen[frontier] = turns is None
             later = self.following[frontier]
             where = np.nonzero(~seen[later] & (self.possible[frontier] | (not on_path)))
             firsts = np.sort(np.unique(later[where], return_index=True)[1])

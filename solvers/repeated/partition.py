@@ -5,7 +5,7 @@ from collections.abc import Hashable
 
 import numpy as np
 
-from arena.core.arrays import Floats, Ints
+from arena.core.arrays import Bools, Floats, Ints
 
 
 def merge_states(start: Floats, play: Floats, targets: Ints, chances: Floats) -> tuple[Ints, Ints]:
@@ -27,7 +27,7 @@ def merge_states(start: Floats, play: Floats, targets: Ints, chances: Floats) ->
     return np.array(list(firsts.values())), numbers
 
 
-def reachable(start: Floats, targets: Ints, chances: Floats) -> list[int]:
+def reachable(start: Floats, targets: Ints, chances: Floats | Bools) -> list[int]:
     """The states that some history leads to, nearest first."""
     order: list[int] = np.flatnonzero(start).tolist()
     following = np.where(chances > 0, targets, order[0]).reshape(len(start), -1).tolist()

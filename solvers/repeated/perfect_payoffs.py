@@ -64,7 +64,7 @@ def equilibrium_payoffs(
     patience = float(horizon.discount)
     if turns is None and patience == 1:
         raise InputError(
-            "give a discount below 1, or turns; folk_region has the limit as the discount nears 1"
+            "give a discount below 1, or turns; what endless patience allows is the enforceable region"
         )
     payoffs, temptations, origin, unit = _scaled(stage.payoffs)
     if (np.abs(origin) > 50 * unit).any():  # differences of the rounded payoffs would lose digits

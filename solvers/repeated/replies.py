@@ -9,6 +9,7 @@ import numpy as np
 
 from arena.core.arguments import whole_number
 from arena.core.arrays import Ints
+from arena.core.errors import SolverError
 from arena.core.exact import Number, spell
 from arena.engine.base import Strategy
 from arena.engine.machine import Machine
@@ -18,23 +19,25 @@ from arena.games.reading import GameLike, as_matrix_game
 from arena.solvers.repeated.beliefs import approximations, visible
 from arena.solvers.repeated.decisions import Problem, solve
 from arena.solvers.repeated.handling import minimise
+from arena.solvers.repeated.histories import spell_play
 from arena.solvers.repeated.horizon import Horizon
 from arena.solvers.repeated.seating import Model
-from arena.solvers.repeated.sweep import Bound, Sweep, plain_bound, spell_span
+from arena.solvers.repeated.sweep import NO_RANGES, Bound, Sweep, is_quick, plain_bound, spell_span
 
 _WORTH_MINIMISING = 20_000
 
 
 @dataclass(frozen=True, repr=False)
 class Regime:
-    """From discount `low` to `high`, `strategy` is a best response after every history."""
+    """From discount `low` to `high`, `strategy` is a best response after every history, and brings about `play`."""
 
     low: Bound
     high: Bound
     strategy: Machine
+    play: str
 
     def __repr__(self) -> str:
-        return f"<Regime {spell_span(self.low, self.high)}>"
+        return f"{spell_span(self.low, self.high)}: {self.play}"
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -65,34 +68,47 @@ class BestResponse:
     def exact(self) -> bool:
         return isinstance(self.value, Fraction)
 
-    @property
-    def bounds(self) -> tuple[Fraction | float, Fraction | float]:
-        return self.value, self.upper
-
     @cached_property
     def switches(self) -> tuple[Bound, ...]:
         """The discounts at which the best play from the first turn changes."""
-        assert self._sweep and self._model
         pairs = itertools.pairwise(self._sweep.pieces)
-        found = [after.low for before, after in pairs if not before.earns_as(after, [self._model.first])]
+        found = [after.low for before, after in pairs if not before.earns_as(after, [self._visible.first])]
         return tuple(at for at in (plain_bound(low, self._sweep.rounded) for low in found) if 0 < at < 1)
 
     @cached_property
     def regimes(self) -> tuple[Regime, ...]:
         """A best response for every discount. It also changes where only play after a slip does."""
-        assert self._sweep and self._model
-        ends = [
-            [plain_bound(end, self._sweep.rounded) for end in (p.low, p.high)] for p in self._sweep.pieces
-        ]
-        return tuple(
-            Regime(low, high, policy_machine(self._model, piece.policy[None], self.strategy.name))
-            for (low, high), piece in zip(ends, self._sweep.pieces, strict=True)
-            if low < high
-        )
+        model, turns, regimes = self._visible, self.horizon.turns or 1, []
+        for piece in self._sweep.pieces:
+            low, high = (plain_bound(end, self._sweep.rounded) for end in (piece.low, piece.high))
+            if low < high:
+                policy = piece.policy[: turns * model.state_count].reshape(turns, -1)
+                machine = policy_machine(model, policy, self.strategy.name)
+                regimes.append(Regime(low, high, machine, self._play_of(machine)))
+        return tuple(regimes)
+
+    @property
+    def play(self) -> str:
+        """In words, how play against the opponent goes if nobody slips."""
+        return self._play_of(self.strategy)
+
+    @property
+    def discounts_are_quick(self) -> bool:
+        """Whether `switches` and `regimes` can be had without a wait."""
+        return self._model is not None and is_quick(self._model, self.horizon)
+
+    @property
+    def _visible(self) -> Model:
+        if self._model is None:
+            raise SolverError(NO_RANGES)
+        return self._model
 
     @cached_property
     def _sweep(self) -> Sweep:
-        return Sweep.against(self._model, self.game, self.seat, self.horizon)
+        return Sweep.against(self._visible, self.game, self.seat, self.horizon)
+
+    def _play_of(self, machine: Machine) -> str:
+        return spell_play(self.game, self.seat, machine, self._model, self.horizon.turns)
 
     def __repr__(self) -> str:
         count = self.strategy.state_count

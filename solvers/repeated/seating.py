@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -69,7 +70,7 @@ class Model:
     def first(self) -> int:
         return int(self.start.argmax())
 
-    @property
+    @cached_property
     def next_state(self) -> Ints:
         """[state, own action, other's action], by the likeliest branch."""
         return np.take_along_axis(self.targets, self.chances.argmax(axis=-1)[..., None], axis=-1)[..., 0]

@@ -6,7 +6,7 @@ is positive. So the policy is best between two roots of the numerators of its re
 
 import functools
 import itertools
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from typing import Any
@@ -24,6 +24,8 @@ from arena.solvers.repeated.roots import Irrational, roots_within
 from arena.solvers.repeated.seating import Model
 
 MAX_STATES = 150
+_QUICK_STATES = 30
+NO_RANGES = "a machine's state cannot be told from the moves, so there are no exact ranges of discounts"
 _NEAR_AN_END = Fraction(1, 10**9)
 
 Bound = Fraction | float
@@ -57,12 +59,12 @@ class Discounts:
         return bool(self.intervals)
 
     def __repr__(self) -> str:
-        if self.intervals == ((0, 1),):
-            return "at every discount"
         return ", and ".join(spell_span(*interval) for interval in self.intervals) or "at no discount"
 
 
 def spell_span(low: Bound, high: Bound) -> str:
+    if (low, high) == (0, 1):
+        return "at every discount"
     if low == high:
         return f"at discount {spell(low)} exactly"
     return f"at discounts from {spell(low)} " + ("up" if high == 1 else f"to {spell(high)}")
@@ -96,27 +98,23 @@ class Sweep:
     rounded: bool
 
     @classmethod
-    def against(cls, model: Model | None, game: Game, seat: int, horizon: Horizon) -> "Sweep":
-        if horizon.turns is not None:
-            raise SolverError("ranges of discounts are found for endless play only; leave out turns")
-        if model is None:
+    def against(cls, model: Model, game: Game, seat: int, horizon: Horizon) -> "Sweep":
+        """With a last turn, states are numbered as in `Problem.unrolled`."""
+        if (count := model.state_count * (horizon.turns or 1)) > MAX_STATES:
             raise SolverError(
-                "a machine's state cannot be told from the moves, so there are no exact ranges of discounts"
-            )
-        if model.state_count > MAX_STATES:
-            raise SolverError(
-                f"a machine has {model.state_count:,} states, and ranges of discounts are found for up to "
-                f"{MAX_STATES}; try single discounts"
+                f"ranges of discounts are found for up to {MAX_STATES} states{' times turns' * bool(horizon.turns)}, "
+                f"and here there are {count:,}; try single discounts"
             )
         problem = Problem.against(model, game, seat, horizon, exact=True)
+        problem = problem.unrolled(horizon.turns) if horizon.turns else problem
         pieces: list[Piece] = []
         for piece in sorted(_pieces(problem), key=lambda piece: piece.low):
-            if pieces and piece.earns_as(pieces[-1], range(model.state_count)):
+            if pieces and piece.earns_as(pieces[-1], range(count)):
                 piece = replace(pieces.pop(), high=piece.high)
             pieces.append(piece)
         return cls(tuple(pieces), problem.tie > 0)
 
-    def where_best(self, choices: Sequence[Sequence[int]]) -> Iterator[Span]:
+    def where_best(self, choices: Collection[tuple[int, int]]) -> Iterator[Span]:
         """The discounts at which every (state, action) of `choices` is a best one."""
         for piece in self.pieces:
             regrets = [piece.regrets[state][action] for state, action in choices]
@@ -125,6 +123,11 @@ class Sweep:
                 yield piece.low, piece.high
             else:
                 yield from ((root, root) for root in roots_within(common, piece.low, piece.high))
+
+
+def is_quick(model: Model, horizon: Horizon) -> bool:
+    """For larger machines or more turns, a sweep can take seconds."""
+    return model.state_count * (horizon.turns or 1) <= _QUICK_STATES
 
 
 def plain_bound(bound: Fraction, rounded: bool) -> Bound:

@@ -1,9 +1,4 @@
-"""Whether a pair of machines is a Nash equilibrium, and whether it is subgame perfect.
-
-Each player's decision problem is solved from every state of the other's machine. A machine is then a
-best response wherever it can get to if it uses no costly action there. For the long-run average
-it must also use no wasteful action in a state that play keeps coming back to.
-"""
+"""Whether a pair of machines is a Nash equilibrium, and whether it is subgame perfect."""
 
 from dataclasses import dataclass, field
 from fractions import Fraction
@@ -11,24 +6,22 @@ from functools import cached_property
 
 import numpy as np
 
-from arena.core.arrays import Bools, Ints
+from arena.core.errors import SolverError
 from arena.core.exact import Number
 from arena.engine.base import Strategy
 from arena.engine.registry import PlayerLike, get
 from arena.games.matrix import Game
 from arena.games.reading import GameLike, as_matrix_game
 from arena.solvers.matrix.payoffs import spell_all
+from arena.solvers.repeated.audit import Audit
 from arena.solvers.repeated.beliefs import visible
-from arena.solvers.repeated.decisions import Problem, solve
 from arena.solvers.repeated.deviations import Deviation
 from arena.solvers.repeated.horizon import Horizon
 from arena.solvers.repeated.joint import Joint
-from arena.solvers.repeated.replies import best_response, policy_machine
+from arena.solvers.repeated.replies import best_response
 from arena.solvers.repeated.seating import Model
-from arena.solvers.repeated.sweep import Discounts, Sweep, common_discounts
+from arena.solvers.repeated.sweep import NO_RANGES, Discounts, is_quick
 
-# Beyond this many states, the sets of discounts can take seconds.
-QUICK_STATES = 30
 _TIE_OF_BOUNDS = 1e-9
 
 
@@ -55,50 +48,28 @@ class Verdict:
     exact: bool
     method: str
     most_gain: float | None = None
-    _joint: Joint | None = field(default=None, repr=False)
+    _audit: Audit | None = field(default=None, repr=False)
 
     @cached_property
     def nash_discounts(self) -> Discounts:
-        """All discounts below 1 at which the pair is a Nash equilibrium of endless play."""
-        sweeps = self._sweeps
-        assert self._joint
-        spans = [
-            list(sweeps[seat].where_best(self._choices(seat, self._joint.path_from(0)))) for seat in (0, 1)
-        ]
-        for seat, own in enumerate(spans):  # at discount 0 only the first turn counts
-            own += [
-                (Fraction(0), Fraction(0))
-                for low, _ in sweeps[seat].where_best(self._choices(seat, [0]))
-                if low == 0
-            ]
-        return common_discounts(spans[0], spans[1], any(sweep.rounded for sweep in sweeps))
+        """All discounts below 1 at which the pair is a Nash equilibrium."""
+        return self._visible.discounts(on_path=True)
 
     @cached_property
     def subgame_perfect_discounts(self) -> Discounts:
         """All discounts below 1 at which it is subgame perfect."""
-        first, second = (
-            sweep.where_best(self._choices(seat, slice(None))) for seat, sweep in enumerate(self._sweeps)
-        )
-        return common_discounts(first, second, any(sweep.rounded for sweep in self._sweeps))
+        return self._visible.discounts(on_path=False)
 
     @property
-    def state_count(self) -> int | None:
-        """That of the larger machine as it was analysed, or None if one is hidden."""
-        return max(model.state_count for model in self._joint.models) if self._joint else None
+    def discounts_are_quick(self) -> bool:
+        """Whether the sets of discounts can be had without a wait."""
+        return self._audit is not None and all(is_quick(m, self.horizon) for m in self._audit.joint.models)
 
-    @cached_property
-    def _sweeps(self) -> list[Sweep]:
-        models = self._joint.models if self._joint else (None, None)
-        return [Sweep.against(models[1 - seat], self.game, seat, self.horizon) for seat in (0, 1)]
-
-    def _choices(self, seat: int, nodes: list[int] | slice) -> list[list[int]]:
-        """Each state of the other machine among `nodes`, with each action that is used against it."""
-        assert self._joint
-        where, actions = np.nonzero(self._joint.used(seat)[nodes])
-        pairs: list[list[int]] = np.unique(
-            np.c_[self._joint.states[nodes, 1 - seat][where], actions], axis=0
-        ).tolist()
-        return pairs
+    @property
+    def _visible(self) -> Audit:
+        if self._audit is None:
+            raise SolverError(NO_RANGES)
+        return self._audit
 
     def __repr__(self) -> str:
         words = {
@@ -144,7 +115,7 @@ def check(
     )
     if first is None or second is None:
         return _from_bounds(stage, players, horizon)
-    audit = _Audit(stage, names, Joint.of(first, second, float(horizon.noise)), horizon, exact)
+    audit = Audit(stage, names, Joint.of(first, second, float(horizon.noise)), horizon, exact)
     deviation = audit.deviation(on_path=True) or audit.deviation(on_path=False)
     return Verdict(
         stage,
@@ -156,65 +127,8 @@ def check(
         payoffs=tuple(audit.conforming(seat, 0, 0) for seat in (0, 1)),
         exact=not any(problem.tie for problem in audit.problems),
         method="policy iteration" if turns is None else "backward induction",
-        _joint=audit.joint,
+        _audit=audit,
     )
-
-
-class _Audit:
-    """Both players' best play, set beside what their machines do."""
-
-    def __init__(
-        self, game: Game, names: tuple[str, str], joint: Joint, horizon: Horizon, exact: bool | None
-    ) -> None:
-        self.game, self.names, self.joint, self.horizon = game, names, joint, horizon
-        self.problems = [
-            Problem.against(joint.models[1 - seat], game, seat, horizon, exact) for seat in (0, 1)
-        ]
-        self.best = [solve(problem, horizon) for problem in self.problems]
-        self.used = [joint.used(seat) for seat in (0, 1)]
-        long_run = horizon.turns is None and horizon.discount == 1
-        self.recurrent = joint.recurrent() if long_run else np.zeros(len(joint.states), dtype=bool)
-
-    def mistakes(self, seat: int, turn: int, nodes: Ints) -> Bools:
-        """[node, action]: whether the machine may play it there, to its cost."""
-        at = turn if self.horizon.turns else 0, self.joint.states[nodes, 1 - seat]
-        bad: Bools = self.best[seat].costly[at] | (self.best[seat].wasteful[at] & self.recurrent[nodes, None])
-        return bad & self.used[seat][nodes]
-
-    def conforming(self, seat: int, turn: int, node: int) -> Fraction | float:
-        left = self.horizon.turns and self.horizon.turns - turn
-        return self.joint.value(self.problems[seat], seat, node, self.horizon.discount, left)
-
-    def deviation(self, on_path: bool) -> Deviation | None:
-        def errs(turn: int, nodes: Ints) -> Bools:
-            return np.asarray(
-                self.mistakes(0, turn, nodes).any(axis=1) | self.mistakes(1, turn, nodes).any(axis=1)
-            )
-
-        turns = 1 if on_path and self.horizon.discount == 0 else self.horizon.turns
-        found = self.joint.search(errs, on_path, turns, endless=self.horizon.turns is None)
-        if found is None:
-            return None
-        node, history = found
-        mistakes = [self.mistakes(seat, len(history), np.array([node]))[0] for seat in (0, 1)]
-        seat = 0 if mistakes[0].any() else 1
-        turn, state, best = (
-            len(history) if self.horizon.turns else 0,
-            self.joint.states[node, 1 - seat],
-            self.best[seat],
-        )
-        return Deviation(
-            self.game,
-            seat,
-            self.names[seat],
-            history,
-            on_path,
-            action=int(best.policy[turn, state]),
-            instead_of=int(mistakes[seat].argmax()),
-            strategy=policy_machine(self.joint.models[1 - seat], best.policy[turn:], "deviation", state),
-            value=self.problems[seat].plain(best.values[turn, state]),
-            conforming=self.conforming(seat, turn, node),
-        )
 
 
 def _from_bounds(game: Game, players: tuple[Strategy, Strategy], horizon: Horizon) -> Verdict:

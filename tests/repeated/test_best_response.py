@@ -37,6 +37,20 @@ def test_the_reply_enters_a_tournament_and_defects_on_a_known_last_round():
     assert table.loc["best-response(tft)", "tft"] == 3.5
 
 
+def test_the_respond_command(cli, tmp_path):
+    found = cli("respond", "tft", "--discount", "1/2", "--save", tmp_path / "r.machine", "--json").json
+    assert found["value"] == "10/3"
+    assert [(span["high"], span["play"]) for span in found["ranges"]] == [
+        ("1/4", "(Defect, Cooperate), then (Defect, Defect) for ever"),
+        ("2/3", "a cycle of (Defect, Cooperate), then (Cooperate, Defect)"),
+        ("1", "(Cooperate, Cooperate) for ever"),
+    ]
+    assert opening(arena.read_machine(tmp_path / "r.machine")) == "DCDC"
+    assert "9 times, then (Cooperate, Defect)." in cli("respond", "grim", "--turns", 10, "--seat", 1).out
+    assert "Defect against a move that is left to chance" in cli("respond", "random").out
+    assert cli("respond", "tft", "--save", tmp_path / "mine.py").code == 2
+
+
 def test_an_extorter_is_best_met_by_cooperating():
     assert solvers.best_response(PD, strategies.memory_one("11/13", "1/2", "7/26", 0)).value == F(21, 11)
 
@@ -82,7 +96,7 @@ def test_a_hidden_coin_is_not_read():
     """It draws heads or tails a turn early, in secret. One who saw its state would always win."""
     coin = Machine.hidden_markov(np.eye(2), np.full((2, 1, 1, 2), 0.5), start=[0.5, 0.5])
     reply = solvers.best_response("matching-pennies", coin, discount=0.9)
-    assert (reply.hidden, reply.bounds) == (True, (0, 0))
+    assert (reply.hidden, reply.value, reply.upper) == (True, 0, 0)
 
 
 def test_bounds_hold_the_value_of_searching_every_history():

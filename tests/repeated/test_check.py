@@ -90,6 +90,24 @@ def test_a_known_last_round():
     reward = Machine(np.eye(3)[[0, 2, 1]], [[[1, 2, 2], [2, 2, 2], [2, 2, 2]], [[1] * 3] * 3, [[2] * 3] * 3])
     assert solvers.check(game, reward, reward, turns=2).subgame_perfect
     assert not solvers.check(game, reward, reward, turns=1).nash
+    # Cheating gains 1 now, and loses 3 - 1 a turn later.
+    assert solvers.check(game, reward, reward, turns=2).subgame_perfect_discounts.threshold == F(1, 2)
+    assert not solvers.check(AXELROD, "grim-any", "grim-any", turns=1000).nash_discounts
+
+
+@pytest.mark.parametrize("seed", range(16))
+def test_sets_of_discounts_with_a_last_turn_agree_with_single_verdicts(seed):
+    rng = np.random.default_rng(seed)
+    game, settings = random_game(rng, high=9), {"turns": 2 + seed % 3, "noise": [0.1, 0, 0, 0][seed % 4]}
+    b = random_machine(rng, game, 1, 3)
+    for _ in range(2):
+        a = solvers.best_response(game, b, 0.5, **settings).strategy
+        b = solvers.best_response(game, a, 0.5, seat=1, **settings).strategy
+    whole = solvers.check(game, a, b, **settings)
+    for discount in (0, 0.1, 0.25, 0.5, 0.75, 0.95):
+        verdict = solvers.check(game, a, b, discount, **settings)
+        assert verdict.nash == (discount in whole.nash_discounts)
+        assert verdict.subgame_perfect == (discount in whole.subgame_perfect_discounts)
 
 
 @pytest.mark.parametrize("high", [3, 10**7])
@@ -176,6 +194,13 @@ def test_the_check_command(cli, tmp_path):
     assert solvers.equivalent(arena.read_machine(tmp_path / "d.machine"), "always-cooperate")
     assert "Subgame perfect: yes" in cli("check", "grim-any", "--game", LECTURE, "--discount", "1/6").out
     assert cli("check", "tft", "--discount", "90").code == 2
+    assert cli("check", "grim", "--turns", 100, "--plot", tmp_path / "turns.svg").code == 0
+
+
+def test_numbered_actions_are_not_taken_for_payoffs(cli):
+    said = cli("check", "grim", "tft", "--game", "3,3 0,5; 5,0 1,1").out
+    assert "After actions (1, 0), Column (tft) gains 2 a turn by playing action 0 instead of action 1" in said
+    assert "Cooperation is taken to be actions (0, 0)" in said
 
 
 @pytest.mark.parametrize("exact", [None, False])

@@ -165,6 +165,8 @@ def test_the_hull_command(cli, tmp_path):
     assert figure.stat().st_size > 1000
     assert "only (0, 0)" in cli("hull", "matching-pennies").out
     assert cli("hull", "pd", "--discount", "1").code == 2
+    assert "over 20 turns, in pure actions: only (1, 1)" in cli("hull", "pd", "--turns", 20).out
+    assert cli("hull", "pd", "--noise", 0.1).code == 2
 
 
 @pytest.mark.parametrize("game", ["pd", "matching-pennies", Game([[1]], [[1]]), "public-goods"])

@@ -5,24 +5,26 @@ from typing import Annotated, Any
 
 import typer
 
-from arena.cli import options
+from arena.cli import options, repeated_play
 from arena.cli.output import print_json, save_figure, say, working
+
+_FACTS = ("nash", "subgame_perfect", "most_gain", "payoffs", "exact", "method")
+_RANGES = ("nash_discounts", "subgame_perfect_discounts")
 
 
 def command(
     row: Annotated[str, typer.Argument(help="The row player: a machine's name or file.")],
     column: Annotated[str | None, typer.Argument(help="The column player.  [default: the same]")] = None,
     game: options.GameOption = "prisoners-dilemma",
-    discount: Annotated[
-        str, typer.Option(help="Such as 0.9 or 1/6. At 1, the long-run average counts.")
-    ] = "1",
+    discount: repeated_play.Discount = "1",
     noise: options.Noise = 0.0,
-    turns: Annotated[int | None, typer.Option(help="A known last turn.  [default: endless play]")] = None,
-    ranges: Annotated[
-        bool | None, typer.Option(help="Find all discounts at which it holds.  [default: for small machines]")
-    ] = None,
+    turns: repeated_play.Turns = None,
+    ranges: repeated_play.Ranges = None,
     save_deviation: Annotated[
-        Path | None, typer.Option(help="Save the better strategy as a .machine file.")
+        Path | None,
+        typer.Option(
+            help="Save the better strategy as a .machine file.", callback=repeated_play.machine_file
+        ),
     ] = None,
     kind: options.Kind = None,
     cooperation: options.Cooperation = None,
@@ -32,33 +34,25 @@ def command(
 ) -> None:
     """Is a pair of strategies a Nash equilibrium, and is it subgame perfect?"""
     from arena.engine.machine_text import write_machine
-    from arena.solvers.repeated.verdict import QUICK_STATES, check
+    from arena.solvers.repeated.verdict import check
 
     with working("Checking"):
         played = options.load_game(game, kind, cooperation, punishment)
         verdict = check(played, row, column or row, discount, noise=noise, turns=turns)
-        if ranges is None:
-            ranges = turns is None and 0 < (verdict.state_count or 0) <= QUICK_STATES
-        spans = (
-            (verdict.nash_discounts, verdict.subgame_perfect_discounts) if ranges or plot else (None, None)
-        )
+        ranges = verdict.discounts_are_quick if ranges is None else ranges
+        spans = {key: getattr(verdict, key) if ranges or plot else None for key in _RANGES}
     if json:
         print_json(
             {"game": played.name, "players": verdict.names, **vars(verdict.horizon)}
-            | {
-                key: getattr(verdict, key)
-                for key in ("nash", "subgame_perfect", "most_gain", "payoffs", "exact", "method")
-            }
-            | {
-                "deviation": verdict.deviation and _facts(verdict.deviation),
-                "nash_discounts": getattr(spans[0], "intervals", None),
-                "subgame_perfect_discounts": getattr(spans[1], "intervals", None),
-            }
+            | {key: getattr(verdict, key) for key in _FACTS}
+            | {"deviation": verdict.deviation and _facts(verdict.deviation)}
+            | {key: getattr(found, "intervals", None) for key, found in spans.items()}
         )
     else:
         say(str(verdict))
+        repeated_play.say_roles(played, [(row, 0), (column or row, 1)])
         if ranges:
-            say(f"\nWith discounting it is Nash {spans[0]}; subgame perfect {spans[1]}.")
+            say("\nWith discounting it is Nash {}; subgame perfect {}.".format(*spans.values()))
     if save_deviation and verdict.deviation:
         write_machine(verdict.deviation.strategy, save_deviation)
     elif save_deviation:

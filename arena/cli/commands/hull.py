@@ -1,5 +1,6 @@
 """`arena hull`."""
 
+import re
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -7,6 +8,7 @@ import typer
 
 from arena.cli import options
 from arena.cli.output import print_json, save_figure, say, working
+from arena.core.errors import InputError
 
 
 def command(
@@ -16,13 +18,16 @@ def command(
         list[str] | None,
         typer.Option(help="Add the subgame-perfect payoffs at this discount; repeat for more."),
     ] = None,
+    turns: Annotated[
+        int | None, typer.Option(help="Add the subgame-perfect payoffs with a known last turn.")
+    ] = None,
     pure: Annotated[bool, typer.Option("--pure", help="Punishers may not mix their actions.")] = False,
     stage: Annotated[bool, typer.Option("--stage", help="Add the one-shot Nash equilibria.")] = False,
     correlated: Annotated[bool, typer.Option("--correlated", help="Add the correlated equilibria.")] = False,
     pair: Annotated[
         list[str] | None, typer.Option(help='Add where two machines land, as "tft v grim"; repeat for more.')
     ] = None,
-    noise: options.Noise = 0.0,
+    noise: Annotated[float, typer.Option(help="For each --pair, the chance that a move slips.")] = 0.0,
     run: Annotated[
         Path | None, typer.Option(help="Add the matches of the tournament saved in this folder.")
     ] = None,
@@ -38,13 +43,18 @@ def command(
     from arena.solvers.repeated.perfect_payoffs import equilibrium_payoffs
     from arena.solvers.repeated.region import folk_region
 
+    if noise and not pair:
+        raise InputError(
+            "--noise moves only the point of a --pair, not the regions; give one, or leave it out"
+        )
     with working("Solving"):
         played = options.load_game(game, kind, cooperation, punishment, second=column_file)
         if isinstance(played, arena.StochasticGame):
-            region, perfect = _stochastic_region(played, discount or [], pure), []
+            region, perfect = _stochastic_region(played, discount or [], pure or turns is not None), []
         else:
             region = folk_region(played, pure=pure)
-            perfect = [equilibrium_payoffs(played, each) for each in discount or ()]
+            discounts = discount or ["1"] * (turns is not None)
+            perfect = [equilibrium_payoffs(played, each, turns=turns) for each in discounts]
         layers = hull_layers(
             played,
             stage=stage,
@@ -61,7 +71,7 @@ def command(
             for key, v in (layers.sets | layers.points).items()
         }
         print_json(
-            {"game": played.name, "players": played.players}
+            {"game": played.name, "players": played.players, "turns": turns}
             | {key: getattr(region, key) for key in facts}
             | {"equilibrium_payoffs": sets, **added}
         )
@@ -72,20 +82,17 @@ def command(
     save_figure(region, plot, sets=outlines | layers.sets, points=layers.points)
 
 
-def _stochastic_region(game: Any, discounts: list[Any], pure: bool) -> Any:
-    from arena.core.errors import InputError
+def _stochastic_region(game: Any, discounts: list[Any], for_matrices: bool) -> Any:
     from arena.solvers.stochastic.payoff_region import stochastic_region
 
-    if len(discounts) != 1 or pure:
-        raise InputError(f"{game.name} is a stochastic game; give one --discount, and leave out --pure")
+    if len(discounts) != 1 or for_matrices:
+        raise InputError(
+            f"{game.name} is a stochastic game; give one --discount, and leave out --pure and --turns"
+        )
     return stochastic_region(game, discounts[0])
 
 
 def _players(text: str) -> list[str]:
-    import re
-
-    from arena.core.errors import InputError
-
     names = re.split(r"\s+vs?\.?\s+|,(?![^(]*\))", text)
     if len(names) < 2:
         raise InputError(f'--pair is {text!r}; give a player for each seat, as in --pair "tft v grim"')
