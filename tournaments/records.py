@@ -46,12 +46,17 @@ class Record(Strategy):
 
 
 def records_of(schedule: Schedule, origins: Sequence[Origin], game: StochasticGame) -> list[Record]:
-    seats = [[0] if schedule.mirrored else np.flatnonzero(taken).tolist() for taken in schedule.seats]
-    each = zip(schedule.entrants, origins or [Origin()] * len(seats), seats, strict=True)
-    return [one if isinstance(one, Record) else _record(one, origin, game, own) for one, origin, own in each]
+    return [
+        entrant
+        if isinstance(entrant, Record)
+        else record_of(entrant, origins[at] if origins else Origin(), game, schedule, at)
+        for at, entrant in enumerate(schedule.entrants)
+    ]
 
 
-def _record(entrant: Strategy, origin: Origin, game: StochasticGame, seats: list[int]) -> Record:
+def record_of(entrant: Strategy, origin: Origin, game: StochasticGame, schedule: Schedule, at: int) -> Record:
+    """`entrant`, in the seats that the schedule's entrant number `at` takes."""
+    seats = [0] if schedule.mirrored else np.flatnonzero(schedule.seats[at]).tolist()
     forms = {seat: entrant.seated(game, seat) for seat in seats}
     first = forms[seats[0]]
     source = origin.text or _catalogue_name(entrant, first, game, seats[0])

@@ -4,7 +4,7 @@ import itertools
 import os
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
@@ -12,7 +12,6 @@ import pandas as pd
 from arena.core.arguments import one_of, whole_number
 from arena.core.arrays import Floats, Ints
 from arena.core.display import as_html, as_text
-from arena.core.errors import UnknownNameError
 from arena.core.folders import FolderLike
 from arena.engine.automaton import Automaton
 from arena.engine.conditions import Conditions
@@ -25,6 +24,9 @@ from arena.tournaments.frames import as_matrix, by_seating, check_cells
 from arena.tournaments.records import Record, records_of
 from arena.tournaments.schedule import Schedule
 from arena.tournaments.spreadsheets import write_csv
+
+if TYPE_CHECKING:
+    from arena.engine.match import MatchResult
 
 TABLES = ("ranking", "payoff_matrix", "wins", "cooperation", "outcomes", "pairings", "ties", "entrants")
 _LAYOUTS = {"seats": "", "field": ", against a field", "graph": ", on a graph", "groups": ", in fixed groups"}
@@ -149,9 +151,13 @@ class TournamentResult:
 
     def automaton(self, name: str) -> Automaton | None:
         """The arrays of an entrant in its first seat, or None if it is not a machine."""
-        if name not in self.schedule.names:
-            raise UnknownNameError(f"no entrant is called {name!r}; see the result's entrants")
-        return next(iter(self.records[self.schedule.names.index(name)].automata.values()), None)
+        return next(iter(self.records[self.schedule.find(name)].automata.values()), None)
+
+    def replay(self, *names: str, repetition: int = 0) -> "MatchResult":
+        """Play one of the matches again, to see its moves. A loaded result runs the entrants' files for that."""
+        from arena.tournaments.replaying import replay
+
+        return replay(self, names, repetition)
 
     @cached_property
     def records(self) -> list[Record]:

@@ -1,5 +1,6 @@
 """Who meets whom, in which seats."""
 
+import difflib
 import itertools
 import math
 from collections.abc import Sequence
@@ -9,7 +10,7 @@ from functools import cached_property
 import numpy as np
 
 from arena.core.arrays import Bools, Floats, Ints
-from arena.core.errors import InputError
+from arena.core.errors import InputError, UnknownNameError
 from arena.engine.base import Strategy
 from arena.games.stochastic import StochasticGame
 
@@ -46,6 +47,15 @@ class Schedule:
     @cached_property
     def names(self) -> list[str]:
         return [entrant.name for entrant in self.entrants]
+
+    def find(self, name: str, side: int | None = None) -> int:
+        """The entrant with that label, in one roster or in any."""
+        among = np.concatenate(self.rosters) if side is None else self.rosters[side]
+        labels = self.labels(among)
+        if name not in labels:
+            near = difflib.get_close_matches(str(name), labels) or labels[:5]
+            raise UnknownNameError(f"no entrant is called {name!r}; give a label such as {', '.join(near)}")
+        return int(among[labels.index(name)])
 
     def labels(self, entrants: Ints) -> list[str]:
         return [self.names[entrant] for entrant in entrants.tolist()]

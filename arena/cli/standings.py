@@ -51,15 +51,22 @@ def _sweep_json(result: SweepResult) -> dict[str, Any]:
 
 def _print_sweep(result: SweepResult) -> None:
     say(f"{result.summary}\n")
-    _print_ranking(result.table.to_dict(orient="records"), number_format(result.table["score"]), result.axes)
+    table, has_field = result.table, result.results[0].schedule.format == "field"
+    if has_field:
+        table = table[table["seat"] == "entrant"].drop(columns="seat")
+    _print_ranking(table.to_dict(orient="records"), number_format(table["score"]), result.axes)
+    if has_field:
+        say("--csv and --json also give the field's scores.")
     say_interpreted({name: why for each in result.results for name, why in each.interpreted.items()})
 
 
 def _print_tournament(result: TournamentResult, matrix: bool) -> None:
     say(f"{result.summary}\n")
     number = number_format(result.ranking["score"])
-    _print_ranking(result.ranking.to_dict(orient="records"), number)
-    if result.schedule.format == "field":
+    rows, has_field = result.ranking.to_dict(orient="records"), result.schedule.format == "field"
+    # The entrants come last, where a long field does not push them off the screen.
+    _print_ranking(sorted(rows, key=lambda row: row["seat"] != "field") if has_field else rows, number)
+    if has_field:
         say("The field's scores are against the entrants only. For one ranking of all, leave out --against.")
     elif len(result.schedule.names) == 1:
         say("It met only its twin. Name some opponents too, or a roster such as classic or all.")

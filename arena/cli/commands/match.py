@@ -2,12 +2,14 @@
 
 import contextlib
 import signal
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from arena.cli import options
+from arena.cli.given import options_given
 from arena.cli.output import (
     number_format,
     plain,
@@ -18,14 +20,17 @@ from arena.cli.output import (
     say_interpreted,
     working,
 )
+from arena.core.errors import InputError
 
 if TYPE_CHECKING:
     from arena.engine.match import MatchResult
+    from arena.tournaments.result import TournamentResult
 
 _TURNS_A_LINE = 50
 
 
 def command(
+    context: typer.Context,
     players: Annotated[list[str], typer.Argument(help="A strategy for each seat: a name, or file.py:name.")],
     game: options.GameOption = "prisoners-dilemma",
     turns: options.Turns = None,
@@ -34,11 +39,15 @@ def command(
     discount: options.Discount = 1.0,
     restart: options.Restart = False,
     seed: options.Seed = None,
+    run: Annotated[
+        Path | None,
+        typer.Option(help="Replay a match of this stored tournament; name the players as it does."),
+    ] = None,
     repetition: Annotated[
-        int, typer.Option(help="Which repetition of a tournament with this seed to replay.")
+        int, typer.Option(help="Which repetition of the tournament to replay, from 0.")
     ] = 0,
     seated: Annotated[
-        bool, typer.Option("--seated", help="That tournament had a roster for each seat.")
+        bool, typer.Option("--seated", help="Without --run: the tournament had a roster for each seat.")
     ] = False,
     kind: options.Kind = None,
     cooperation: options.Cooperation = None,
@@ -50,18 +59,21 @@ def command(
     from arena.engine.match import Match
 
     with working("Playing"), _ended_by_ctrl_c():
-        result = Match(
-            *players,
-            game=options.load_game(game, kind, cooperation, punishment),
-            turns=turns,
-            continuation=continuation,
-            noise=noise,
-            discount=discount,
-            restart=restart,
-            seed=seed,
-            repetition=repetition,
-            seated=seated,
-        ).play()
+        if run is not None:
+            result = _stored(run, options_given(context)).replay(*players, repetition=repetition)
+        else:
+            result = Match(
+                *players,
+                game=options.load_game(game, kind, cooperation, punishment),
+                turns=turns,
+                continuation=continuation,
+                noise=noise,
+                discount=discount,
+                restart=restart,
+                seed=seed,
+                repetition=repetition,
+                seated=seated,
+            ).play()
     if json:
         facts = ("seed", "names", "scores", "actions", "payoffs", "states", "interpreted")
         settings = {
@@ -73,6 +85,17 @@ def command(
     else:
         _show(result)
     save_figure(result, plot)
+
+
+def _stored(run: Path, given: Iterable[str]) -> "TournamentResult":
+    from arena.stored.loading import load
+    from arena.tournaments.result import TournamentResult
+
+    if settings := sorted(set(given) - {"players", "run", "repetition", "plot", "json"}):
+        raise InputError(f"{run} holds the settings of its matches; leave out --{settings[0]}, or --run")
+    if not isinstance(result := load(run), TournamentResult):
+        raise InputError(f"{run} is not one tournament; in a sweep, each folder under points/ is")
+    return result
 
 
 @contextlib.contextmanager

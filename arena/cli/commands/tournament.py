@@ -1,5 +1,6 @@
 """`arena tournament`."""
 
+import os
 import re
 import sys
 import time
@@ -9,6 +10,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli import options
+from arena.cli.given import options_given
 from arena.cli.output import printable, save_figure, working
 from arena.core.errors import InputError
 
@@ -93,10 +95,7 @@ def command(
     from arena.tournaments.specs.building import build_study
 
     started = time.perf_counter()
-    sources = {key: context.get_parameter_source(key) for key in _SETTINGS.split()}
-    given = {
-        key: context.params[key] for key, source in sources.items() if source and source.name != "DEFAULT"
-    }
+    given = {key: value for key, value in options_given(context).items() if key in _SETTINGS.split()}
     settings = _settings(players or [], columns, given | {"sweep": dict(map(_axis, sweep or []))})
     if settings["sweep"] and (matrix or plot_matrix):
         raise InputError("a sweep has a payoff matrix at every point; store it with --out to get them")
@@ -118,6 +117,11 @@ def command(
 
 def _settings(words: list[str], columns: list[str] | None, given: dict[str, Any]) -> dict[str, Any]:
     """A spec file's keys, if there is one, with the options laid over them and the other players added."""
+    for word in words:
+        if os.path.isfile(spec := Path(word, "study.toml")):  # noqa: PTH113 (a Path raises on long text)
+            raise InputError(
+                f"{word} is a stored study; see it with `arena report {word}`, or repeat it with {spec}"
+            )
     specs = [word for word in words if word.lower().endswith(".toml")]
     players = [word for word in words if word not in specs]
     if len(specs) > 1:
