@@ -13,6 +13,7 @@ from arena.core.arrays import Array
 Matrix = list[list[int]]
 
 ZERO = Fraction(0)
+_FEW = 50
 
 
 def whole(numbers: Iterable[Any]) -> tuple[list[int], int]:
@@ -30,6 +31,14 @@ def whole_array(table: Array) -> tuple[Array, int]:
     """`whole` for an array. The numerators are Python's integers, which do not overflow."""
     if table.dtype.kind == "i":
         return table.astype(object), 1
+    if table.dtype == np.float64 and table.size > _FEW and 1e-6 < (top := np.abs(table).max()) < 1e14:
+        # No two decimals of up to 15 digits give the same float, so one that fits is the shortest.
+        scale = 10 ** (14 - math.ceil(math.log10(top)))
+        moved = np.rint(table * float(scale))
+        if np.array_equal(moved / float(scale), table):
+            integers = moved.astype(np.int64)
+            unit = math.gcd(int(np.gcd.reduce(integers, axis=None)), scale)
+            return (integers // unit).astype(object), scale // unit
     numerators, common = whole(table.ravel().tolist())
     return np.array(numerators, dtype=object).reshape(table.shape), common
 

@@ -13,6 +13,7 @@ from arena.games.matrix import Game
 from arena.games.tree import GameTree
 from arena.solvers.matrix.clock import Clock, Progress
 from arena.solvers.matrix.payoffs import MOST_SPELLED, matrix_game, spell_outcome
+from arena.solvers.matrix.search import find_equilibria
 
 # Beyond these numbers of outcomes, an extra would keep the main answer waiting.
 _PLANS_UP_TO = 400
@@ -50,7 +51,7 @@ def solve(
     outcomes = math.prod(game.shape)
     if outcomes <= _DOMINANCE_UP_TO:
         _add_dominance(findings, game, outcomes <= _MIXED_DOMINANCE_UP_TO, most)
-    found = solvers.nash(game, seconds=seconds, progress=progress)
+    found = find_equilibria(game, seconds, progress, alone=True)
     _add_equilibria(findings, found, most)
     with contextlib.suppress(KeyboardInterrupt):  # the equilibria are still printed
         _add_security(findings, found, exact or outcomes <= _EXACT_UP_TO)

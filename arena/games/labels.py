@@ -1,5 +1,6 @@
 """Names of players and actions, and which action is cooperation and which punishment."""
 
+import functools
 import numbers
 import re
 from collections import Counter
@@ -21,26 +22,29 @@ _PUNISHING = re.compile(
 )
 
 
-def unique_labels(
-    labels: Sequence[object] | None, count: int, what: str, default: str = "{}"
-) -> tuple[str, ...]:
-    """`count` distinct labels; without any, `default` filled with 0, 1, ..."""
+def unique_labels(labels: Sequence[object] | None, count: int, what: str) -> tuple[str, ...]:
+    """`count` distinct labels; without any, "0", "1", ..."""
     if labels is None:
-        return tuple(default.format(index) for index in range(count))
+        return _numbered(count)
     if isinstance(labels, str | numbers.Number | dict):
         raise GameError(f"the labels of the {what} are {labels!r}; give a list")
     texts = tuple(map(str, labels))
     if len(texts) != count:
         raise GameError(f"there are {count} {what} but {len(texts)} labels; give one label for each")
-    repeated = [text for text, times in Counter(texts).items() if times > 1]
-    if repeated:
-        raise GameError(f"two {what} are called {repeated[0]!r}; give each its own label")
+    if len(set(texts)) < count:
+        repeated = Counter(texts).most_common(1)[0][0]
+        raise GameError(f"two {what} are called {repeated!r}; give each its own label")
     return texts
+
+
+@functools.lru_cache(maxsize=8)
+def _numbered(count: int) -> tuple[str, ...]:
+    return tuple(map(str, range(count)))
 
 
 def player_labels(labels: Sequence[str] | None, count: int) -> tuple[str, ...]:
     if labels is None:
-        labels = ("Row", "Column") if count == 2 else [f"Player {seat + 1}" for seat in range(count)]
+        return ("Row", "Column") if count == 2 else tuple(f"Player {seat + 1}" for seat in range(count))
     return unique_labels(labels, count, "players")
 
 
@@ -100,7 +104,7 @@ def _stated(role: Action | Sequence[Action] | None, actions: Labels, what: str) 
 def _roles_of(
     labels: Sequence[str], cooperation: int | None, punishment: int | None
 ) -> tuple[int, int] | None:
-    if cooperation is None and punishment is None:
+    if cooperation is None and punishment is None and labels != _numbered(len(labels)):
         words = [label.strip().casefold() for label in labels]
         if words == ["d", "c"]:
             return 1, 0

@@ -1,6 +1,8 @@
 """Matrix games: every player chooses once, at the same time."""
 
 import itertools
+import math
+from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
 from typing import Any, Self
@@ -66,7 +68,7 @@ class Game(SimultaneousGame):
     @cached_property
     def exact(self) -> Fractions:
         cells = [
-            Fraction(cell) if type(cell) is int else exact(cell)
+            Fraction(Decimal(repr(cell)) if type(cell) is float else cell)
             for table in self.written
             for cell in table.ravel().tolist()
         ]
@@ -130,7 +132,7 @@ class Game(SimultaneousGame):
 
 def check_size(shape: tuple[int, ...]) -> None:
     """Refuse a game that is too large, before its payoffs are made."""
-    count = len(shape) * float(np.prod(shape, dtype=np.float64))
+    count = math.prod(shape, start=float(len(shape)))
     if count > MAX_PAYOFFS:
         raise GameError(f"the game has {count:.3g} payoffs; the limit is {MAX_PAYOFFS:,}")
 

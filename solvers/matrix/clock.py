@@ -16,10 +16,15 @@ class OutOfBudgetError(SolverError):
 
 
 class Clock:
-    def __init__(self, seconds: float | None = None, progress: Progress | None = None) -> None:
+    """`alone` says that no other search will follow in this process."""
+
+    def __init__(
+        self, seconds: float | None = None, progress: Progress | None = None, alone: bool = False
+    ) -> None:
         self.seconds = math.inf if seconds is None else float(exact(seconds, "seconds"))
         if self.seconds <= 0:
             raise InputError(f"seconds is {seconds}; give a positive number")
+        self.alone = alone
         self._progress = progress
         self._started = time.monotonic()
 

@@ -3,6 +3,7 @@
 The row player's actions have the labels from 0, and the column player's follow.
 """
 
+import functools
 import math
 from collections import deque
 from collections.abc import Iterator
@@ -95,34 +96,35 @@ class _ExactPaths:
 
 class _FloatPaths:
     def __init__(self, game: Game, clock: Clock) -> None:
+        first, second = game.written
+        self._opposing = unit_scaled(second), unit_scaled(first.T)
+        for table in self._opposing:
+            table += 1
         with clock.paused():
-            from arena.solvers.matrix.path_kernel import advance
+            from arena.solvers.matrix.path_kernel import ARRIVED, advance, empty_path
 
-            advance(np.empty((1, 1)), np.empty((1, 1)), np.arange(1), np.arange(1), 0, 0, 0)
-        first, second = map(unit_scaled, game.written)
-        self._origins = [np.add(table, 1, order="C") for table in (second.T, first)]
-        self._tableaus = [np.empty((len(origin), origin.shape[1] + 1)) for origin in self._origins]
-        self._shape = game.shape
+            lines, self._labels = empty_path(*game.shape)
+            self._advance = functools.partial(advance, *self._opposing, lines, self._labels)
+            self._arrived = ARRIVED
+            self._advance(0, 0, 0)  # only compiles
 
     def follow(self, label: int, cap: float, clock: Clock) -> _Supports | None:
-        from arena.solvers.matrix.path_kernel import ARRIVED, advance
-
-        rows, columns = self._shape
-        for tableau, origin in zip(self._tableaus, self._origins, strict=True):
-            tableau[:, :-1], tableau[:, -1] = origin, 1
-        labels = np.arange(rows + columns), (np.arange(rows + columns) + rows) % (rows + columns)
+        rows, columns = self._opposing[0].shape
         stride = 2 * int(min(cap / 2, 10**8 // (rows * columns) + 1))
         entering, pivots, seen = label, 0, set()
-        while pivots < cap:
+        bases = self._labels[0, :columns], self._labels[1, :rows]
+        while True:
             clock.check()
-            entering = advance(self._tableaus[0], self._tableaus[1], *labels, label, entering, stride)
-            pivots += stride
+            entering, pivots = self._advance(label, entering, stride), pivots + stride
+            if entering == self._arrived:
+                break
+            if pivots >= cap:
+                return None
             # Rounding can lead round in a circle. The supports there then fail their proof.
-            place = (entering, np.sort(labels[0][rows:]).tobytes(), np.sort(labels[1][columns:]).tobytes())
-            if entering == ARRIVED or place in seen:
-                return _supports(labels[0][rows:].tolist(), labels[1][columns:].tolist(), rows)
+            if (place := (entering, *(np.sort(basis).tobytes() for basis in bases))) in seen:
+                break
             seen.add(place)
-        return None
+        return _supports(bases[0].tolist(), bases[1].tolist(), rows)
 
 
 def _supports(row_basis: list[int], column_basis: list[int], rows: int) -> _Supports:

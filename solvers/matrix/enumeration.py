@@ -26,6 +26,8 @@ _WORTH_LOADING = 100_000
 # Compiling it, once on a machine, waits likewise: for more work, and for budgets that add up to more seconds.
 _WORTH_COMPILING = 2_000_000
 _COMPILING_SECONDS = 20
+# A command's only search counts for less, so that up to 13x13 it does not compile.
+_ALONE = 8
 _work_so_far = 0
 _seconds_so_far = 0.0
 
@@ -119,7 +121,7 @@ def _candidates(walker: _Mixer, follower: _Mixer, clock: Clock) -> Iterator[int]
     own, opposing = follower.opposing, walker.opposing
     global _work_so_far, _seconds_so_far
     work = count_bases((len(own), len(opposing)))
-    _work_so_far += work
+    _work_so_far += work // _ALONE if clock.alone else work
     if (
         work > 10
         and _work_so_far > _WORTH_LOADING

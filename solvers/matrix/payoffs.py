@@ -46,7 +46,7 @@ def own_view(table: Array, player: int) -> Array:
 
 def unit_scaled(table: Array) -> Floats:
     """The payoffs moved and stretched to run from 0 to 1. Fractions are moved before they are rounded."""
-    moved = table / 2  # so that the range cannot overflow
+    moved = np.divide(table, 2, order="C")  # halved so that the range cannot overflow
     moved -= moved.min()
     moved /= moved.max() or 1
     return np.ascontiguousarray(moved, dtype=np.float64)

@@ -15,6 +15,7 @@ from arena.solvers.stage import zero_sum_stage
 
 _WORDS = 32
 _LEARNED = 1024
+_LISTED_FROM = 9
 # Payoffs are positive, so sums of them have a relative rounding error far below this.
 _MARGIN = 1 + 1e-13
 
@@ -22,7 +23,9 @@ _MARGIN = 1 + 1e-13
 def first_witnesses(payoffs: Floats) -> Ints:
     """The least demanding witnesses among even mixes of one or two actions, after room for learned ones."""
     actions, others = payoffs.shape
-    first, second = np.triu_indices(actions)
+    if actions < _LISTED_FROM:
+        return np.full((actions + others, _WORDS), -1)
+    first, second = np.nonzero(np.tri(actions, dtype=bool).T)
     mixes = (payoffs[first] + payoffs[second]).T
     # On a small polytope, worse mixes of two actions cost more to list than they save.
     worse = np.arange(len(first)) if actions > 12 else np.flatnonzero(first == second)

@@ -21,7 +21,7 @@ DEFAULT_SECONDS = 60
 MOST_EQUILIBRIA = 1_000_000
 
 _HOPELESS = count_bases((25, 25))
-_PRUNE_FROM = 16
+_PRUNE_FROM = 100
 _BRIEF_SECONDS = 2
 
 
@@ -40,8 +40,12 @@ def nash(game: Any, *, seconds: float | None = None, progress: Progress | None =
       2. Row plays Dare; Column plays Yield. Payoffs 7, 2.
       3. Row plays 2/3 Yield + 1/3 Dare; Column plays 2/3 Yield + 1/3 Dare. Payoffs 14/3, 14/3.
     """
-    game = matrix_game(game)
-    clock = Clock(DEFAULT_SECONDS if seconds is None else seconds, progress)
+    return find_equilibria(matrix_game(game), seconds, progress, alone=False)
+
+
+def find_equilibria(game: Game, seconds: float | None, progress: Progress | None, alone: bool) -> Equilibria:
+    """`nash`. A search that is `alone` in its process has no others with which to share the cost of compiling."""
+    clock = Clock(DEFAULT_SECONDS if seconds is None else seconds, progress, alone)
     method, search, limit = _plan(game, clock, insist=seconds is not None)
     found, stopped = _gather(search, clock)
     if stopped or limit:

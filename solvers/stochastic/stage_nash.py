@@ -5,8 +5,10 @@ import numpy as np
 from arena.core.arrays import Floats, Ints
 from arena.jit.kernels import helper
 from arena.solvers import stage
-from arena.solvers.matrix.path_kernel import ARRIVED, advance
+from arena.solvers.matrix.path_kernel import ARRIVED, VALUES, advance, empty_path
 from arena.solvers.simplex import normalise
+
+_empty_path = helper(empty_path)
 
 
 @helper
@@ -35,19 +37,16 @@ def mixed_equilibrium(
     for i in range(rows):
         for j in range(columns):
             largest = max(largest, abs(first[i, j]), abs(second[i, j]))
-    of_row, of_column = np.empty((columns, rows + 1)), np.empty((rows, columns + 1))
-    row_labels, column_labels = np.empty(count, np.int64), np.empty(count, np.int64)
+    of_row, of_column = np.empty((rows, columns)), np.empty((columns, rows))
+    for i in range(rows):
+        for j in range(columns):
+            of_row[i, j], of_column[j, i] = 2 + second[i, j] / largest, 2 + first[i, j] / largest
+    lines, labels = _empty_path(rows, columns)
     gain = np.inf
     for dropped in range(count):
-        for i in range(rows):
-            for j in range(columns):
-                of_row[j, i], of_column[i, j] = 2 + second[i, j] / largest, 2 + first[i, j] / largest
-                of_row[j, rows] = of_column[i, columns] = 1.0
-        for label in range(count):
-            row_labels[label], column_labels[label] = label, (label + rows) % count
-        if advance(of_row, of_column, row_labels, column_labels, dropped, dropped, 200 * count) == ARRIVED:
-            _read_mix(of_row, row_labels, 0, row_mix)
-            _read_mix(of_column, column_labels, rows, column_mix)
+        if advance(of_row, of_column, lines, labels, dropped, dropped, 200 * count) == ARRIVED:
+            _read_mix(lines[0, VALUES], labels[0], 0, rows, columns, row_mix)
+            _read_mix(lines[1, VALUES], labels[1], rows, columns, rows, column_mix)
             gain = _regret(first, second, rows, columns, row_mix, column_mix)
             if gain <= stage.ACCURACY * largest:
                 break
@@ -55,13 +54,12 @@ def mixed_equilibrium(
 
 
 @helper
-def _read_mix(tableau: Floats, labels: Ints, first_label: int, mix: Floats) -> None:
-    count = tableau.shape[1] - 1
+def _read_mix(values: Floats, labels: Ints, first_label: int, count: int, others: int, mix: Floats) -> None:
     for action in range(count):
         mix[action] = 0.0
-    for row in range(len(tableau)):
-        if 0 <= labels[count + row] - first_label < count:
-            mix[labels[count + row] - first_label] = max(tableau[row, count], 0.0)
+    for row in range(others):
+        if 0 <= labels[row] - first_label < count:
+            mix[labels[row] - first_label] = max(values[row], 0.0)
     normalise(mix, count)
 
 

@@ -1,13 +1,17 @@
 import itertools
+from fractions import Fraction as F
 
 import numpy as np
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 from scipy.optimize import linprog
 from support.hard_games import KINDS, hard_game
 
 from arena.core.errors import SolverError
 from arena.solvers import stage
 from arena.solvers.lp import maximise
+from arena.solvers.rational import whole_array
 
 SHAPES = [(1, 1), (1, 4), (3, 1), (2, 2), (3, 4), (5, 5)]
 
@@ -85,3 +89,11 @@ def test_stage_solvers_survive_the_near_ties_that_learning_makes(noise):
         stage.correlated_stage(first, second, 5, 5, stage.UTILITARIAN, *workspace, joint)
         assert joint.min() >= 0 and joint.sum() == pytest.approx(1)
         assert (incentives(first, second) @ joint).max() < 1e-6
+
+
+@given(st.integers(0, 10**6), st.integers(0, 17), st.integers(-8, 16))
+def test_an_array_of_floats_stands_for_its_shortest_decimals(seed, digits, size):
+    table = np.random.default_rng(seed).normal(size=60).round(digits)
+    table = np.array([float(f"{number!r}".partition("e")[0] + f"e{size}") for number in table.tolist()])
+    numerators, denominator = whole_array(table)
+    assert [F(numerator, denominator) for numerator in numerators] == [F(repr(x)) for x in table.tolist()]

@@ -11,7 +11,7 @@ from support.hard_games import KINDS, hard_game, known_bimatrix_cases
 
 import arena
 from arena import solvers
-from arena.solvers.matrix import enumeration, polytope, search, walk
+from arena.solvers.matrix import complementary, enumeration, polytope, search, walk
 from arena.solvers.matrix.clock import Clock
 from arena.solvers.matrix.enumeration import extreme_equilibria
 from arena.solvers.rational import whole_array
@@ -163,6 +163,15 @@ def test_lemke_howson_ends_at_an_exact_equilibrium(kind, shape):
         assert_equilibrium(game, solvers.lemke_howson(game, label=label))
 
 
+@pytest.mark.parametrize("shape", [(9, 9), (3, 17), (12, 5)], ids=str)
+@pytest.mark.parametrize("kind", ["floats", "small integers", "win or lose"])
+def test_compiled_paths_end_where_exact_ones_do(kind, shape):
+    game = hard_game(kind, shape, 5)
+    compiled, exact = complementary._FloatPaths(game, Clock()), complementary._ExactPaths(game)
+    for label in range(sum(shape)):
+        assert compiled.follow(label, math.inf, Clock()) == exact.follow(label, math.inf, Clock())
+
+
 def test_a_large_game_gets_one_equilibrium_by_default_and_more_with_time():
     game = hard_game("floats", (60, 60), 6)
     quick, longer = solvers.nash(game), solvers.nash(game, seconds=0.6)
@@ -192,6 +201,16 @@ def test_a_short_budget_does_not_wait_for_the_compiler(monkeypatch):
     found = solvers.nash(game, seconds=0.05)
     assert not found.complete
     assert_equilibrium(game, found[0])
+
+
+def test_a_lone_search_of_a_middling_game_does_not_wait_for_the_compiler(monkeypatch):
+    monkeypatch.setattr(enumeration, "_work_so_far", 0)
+    monkeypatch.setattr(walk, "is_ready", lambda: False)
+    monkeypatch.delattr(walk, "_explore")
+    payoffs = np.arange(13)
+    # No action is dominated, yet each polytope has few vertices.
+    game = arena.Game.symmetric(-np.square(3 * payoffs[:, None] - 3 * payoffs - 1))
+    assert search.find_equilibria(game, None, None, alone=True).complete
 
 
 def test_the_walk_is_ready_once_it_has_run():
