@@ -45,7 +45,9 @@ def enlist(
 ) -> list[tuple[Strategy, Origin]]:
     """The strategies that a roster stands for, not yet told apart by their labels."""
     listed = [players] if isinstance(players, str) or not isinstance(players, Iterable) else players
-    return [entry for player in listed for entry in _enlist_one(player, game, timeout)]
+    one = functools.partial(_enlist_one, game=game, timeout=timeout)
+    once = functools.cache(one)  # a graph may hold thousands of one name
+    return [entry for player in listed for entry in (once if isinstance(player, str) else one)(player)]
 
 
 def _enlist_one(

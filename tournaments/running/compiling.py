@@ -38,7 +38,7 @@ def compile_entrants(
     schedule: Schedule, game: StochasticGame, workers: int, progress: Callable[[float], None] | None
 ) -> None:
     """Goes through the functions until one needs the compiler, and then shares out the rest."""
-    functions = _seatings(schedule, Rule)
+    functions = _seatings(schedule, Rule, "function")
     if len(functions) < _LEAST_FUNCTIONS:
         return
     nobody_seated = Lineup(schedule.entrants, game, Conditions(), 0, seats=np.zeros_like(schedule.seats))
@@ -48,12 +48,12 @@ def compile_entrants(
     if len(functions) < _LEAST_FUNCTIONS - 1 or not os.access(cache_folder(), os.W_OK):
         return
     logging.getLogger("arena").warning(
-        "Compiling up to %d strategies. They are kept, so the next run need not wait.", len(functions) + 1
+        "Compiling up to %d functions. They are kept, so the next run need not wait.", len(functions) + 1
     )
     # The longest go first: the match loop, and teams.
     jobs: list[Work] = [
         Job(schedule.pairings[:0], range(0), None),
-        *_seatings(schedule, Tailored),
+        *_seatings(schedule, Tailored, "build"),
         *functions,
     ]
     with pools.processes(nobody_seated, min(workers, len(functions) // 2), None) as pool:
@@ -63,7 +63,9 @@ def compile_entrants(
                 progress(done / len(jobs))
 
 
-def _seatings(schedule: Schedule, kind: type) -> list[_Seating]:
-    """Each entrant of that kind in its first seat; its other seats nearly always share the code."""
-    chosen = (at for at, entrant in enumerate(schedule.entrants) if isinstance(entrant, kind))
-    return [_Seating(at, int(schedule.seats[at].argmax())) for at in chosen]
+def _seatings(schedule: Schedule, kind: type, code: str) -> list[_Seating]:
+    """One entrant of that kind for each `code`, in one seat. Other seats and parameters seldom need more."""
+    chosen = {
+        id(getattr(each, code)): at for at, each in enumerate(schedule.entrants) if isinstance(each, kind)
+    }
+    return [_Seating(at, int(schedule.seats[at].argmax())) for at in chosen.values()]
