@@ -44,13 +44,19 @@ class Reproduction:
     Attributes:
         source: the citation.
         draw: draws the figure on the given axes.
-        departures: what is known not to replicate, or was done differently, a sentence each.
+        failures: what is known not to replicate, a sentence each.
+        changes: what was done otherwise than in the paper, or had to be chosen.
     """
 
     source: str
     checks: tuple[Check, ...]
     draw: Callable[["Axes"], object]
-    departures: tuple[str, ...] = ()
+    failures: tuple[str, ...] = ()
+    changes: tuple[str, ...] = ()
+
+    @property
+    def departures(self) -> tuple[str, ...]:
+        return (*(f"Not replicated: {failure}" for failure in self.failures), *self.changes)
 
     @property
     def ok(self) -> bool:
@@ -61,7 +67,9 @@ class Reproduction:
         failed = sum(not check.ok for check in self.checks)
         if failed:
             return f"does not replicate: {failed} of {len(self.checks)} checks fail"
-        return "every check holds" + ", with the departures listed" * bool(self.departures)
+        if self.failures:
+            return "replicates in part: every check holds, but not all that was published does"
+        return "replicates: every check holds"
 
     @property
     def table(self) -> "pd.DataFrame":
@@ -86,7 +94,7 @@ class Reproduction:
         bases = dict.fromkeys(check.basis for check in self.checks)
         return [
             "\n".join(f"{basis}: {BASES[basis]}." for basis in bases),
-            *(f"Departure: {departure}" for departure in self.departures),
+            *self.departures,
             f"Verdict: {self.verdict}.",
         ]
 

@@ -96,6 +96,6 @@ def test_other_folders_are_refused_with_the_reason(cli, tmp_path):
     point = refused.err.split("such as ")[1].strip()
     assert cli("report", point).code == 0
     assert "holds no study" in cli("report", tmp_path / "missing").err
-    assert "ends in .html" in cli("report", point, "--out", f"{point}/manifest.json").err
+    assert "ends in .html" in cli("report", point, "--path", f"{point}/manifest.json").err
     with pytest.raises(arena.ArenaError, match="no report for a Game"):
         arena.report(TRADE)

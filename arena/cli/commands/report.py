@@ -11,7 +11,7 @@ from arena.cli.output import print_json, say
 
 def command(
     folder: Annotated[Path, typer.Argument(help="A folder made by arena tournament --out.")],
-    out: Annotated[
+    path: Annotated[
         Path | None, typer.Option(help="The page to write.  [default: FOLDER/report.html]")
     ] = None,
     json: options.Json = False,
@@ -19,7 +19,7 @@ def command(
     """Write a stored tournament as one HTML page that works offline."""
     from arena.plots.report.page import report
 
-    file = report(folder, out)
+    file = report(folder, path)
     if json:
         print_json({"report": str(file), "bytes": file.stat().st_size})
     else:

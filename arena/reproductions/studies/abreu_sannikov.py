@@ -47,7 +47,7 @@ def run() -> Reproduction:
     checks = [
         *compare("the 3x3 game", GAME, 0.4, AT_04, "source"),
         *compare("the 3x3 game", GAME, 0.3, AT_03, "computed"),
-        *compare("Cournot", "cournot", 0.8, mirrored(COURNOT_08), "source"),
+        *compare("Cournot", "cournot", 0.8, mirrored(COURNOT_08), "computed"),
         *compare("Cournot", "cournot", 0.9, mirrored(COURNOT_09), "computed"),
     ]
     return Reproduction(
@@ -55,7 +55,7 @@ def run() -> Reproduction:
         "Theoretical Economics 9",
         tuple(checks),
         lambda ax: arena.plot(solvers.folk_region(GAME, pure=True), ax, discounts=[0.3, 0.4]),
-        departures=(
+        changes=(
             "The Cournot game is that of the abSan package, and was not checked against the paper. Its points "
             "at 0.8 come from QuantEcon and match a second source; they are not given as the paper's own.",
         ),

@@ -6,46 +6,18 @@ import numpy as np
 
 import arena
 from arena import strategies
-from arena.plots.style import BLUE, ORANGE
 from arena.reproductions.record import Check, Reproduction
 
 TURNS = 200
-# In the published order. The first are the paper's totals: its top four as whole numbers are from a
-# source, and the rest is recalled. The second are those of Axelrod-Python 4.14, with errors up to 3.5.
-RECALLED = [
-    504.5,
-    500.4,
-    485.5,
-    481.9,
-    480.7,
-    477.8,
-    473.4,
-    471.8,
-    400.7,
-    390.6,
-    327.6,
-    304.4,
-    300.5,
-    282.2,
-    276.3,
-]
-RERUN = [
-    509.5,
-    502.0,
-    500.1,
-    512.4,
-    507.5,
-    520.9,
-    489.0,
-    488.2,
-    447.2,
-    432.6,
-    381.5,
-    351.3,
-    352.1,
-    332.1,
-    337.9,
-]
+# In the published order: each entry's total in the paper, and in a rerun with Axelrod-Python 4.14 (standard
+# errors up to 3.5). The paper's top four, as whole numbers, are from a source; the rest is recalled.
+RECALLED, RERUN = np.transpose(
+    [
+        *[(504.5, 509.5), (500.4, 502.0), (485.5, 500.1), (481.9, 512.4), (480.7, 507.5)],
+        *[(477.8, 520.9), (473.4, 489.0), (471.8, 488.2), (400.7, 447.2), (390.6, 432.6)],
+        *[(327.6, 381.5), (304.4, 351.3), (300.5, 352.1), (282.2, 332.1), (276.3, 337.9)],
+    ]
+)
 TFT_AGAINST_THE_NICE = [600, 595, 600, 600, 600, 595, 600, 600]
 
 
@@ -59,18 +31,18 @@ def run() -> Reproduction:
     kept = len(set(top) & set(names[:8]))
 
     def draw(ax: Any) -> None:
-        ax.plot(RECALLED, names, "o", color=ORANGE, label="1980, as recalled")
-        ax.plot(totals, names, "D", color=BLUE, label="arena")
-        ax.set(xlabel="mean total in 200 turns", title="Axelrod's first tournament, in the published order")
+        ax.plot(totals, names, "D", label="arena")
+        ax.plot(RECALLED, names, "o", markersize=5, label="1980, as recalled")
+        ax.set(xlabel="Mean total in 200 turns", title="Axelrod's first tournament, in the published order")
         ax.invert_yaxis()
         ax.grid(axis="y")
-        ax.legend(loc="upper left", frameon=True, framealpha=1)
+        ax.legend(loc="lower right", frameon=True, framealpha=1)
 
     return Reproduction(
-        source="Axelrod (1980), Effective choice in the prisoner's dilemma, Journal of Conflict Resolution 24",
+        source="Axelrod 1980, Effective choice in the prisoner's dilemma, Journal of Conflict Resolution 24",
         checks=(
             Check("the first eight entries keep the top eight places", 8, kept, kept == 8, "computed"),
-            Check.near("tit for tat's total (2% allowed)", 504.5, totals["tft"], 0.02 * 504.5, "computed"),
+            Check.near("tit for tat's total (2% allowed)", 504.5, totals["tft"], 0.02 * 504.5, "recalled"),
             Check("tit for tat wins no match", 0, float(tft_wins), bool(tft_wins == 0), "source"),
             Check(
                 "tit for tat's totals against the first eight",
@@ -88,10 +60,10 @@ def run() -> Reproduction:
             ),
         ),
         draw=draw,
-        departures=(
-            f"The published order does not replicate: {top[0]} wins, and tit for tat is number "
+        failures=(
+            f"the published order. Here {top[0]} wins, and tit for tat is number "
             f"{result.ranked_names.index('tft') + 1}. The programs are lost and their descriptions are ambiguous; "
             "these are the readings of Axelrod-Python, where tit for tat does not usually win either.",
-            "The paper played each match 5 times; this plays it 1,000 times.",
         ),
+        changes=("The paper played each match 5 times; this plays it 1,000 times.",),
     )

@@ -7,6 +7,7 @@ import numpy as np
 
 import arena
 from arena import learners
+from arena.plots.style import GREY
 from arena.reproductions.record import Check, Reproduction
 
 DISCOUNT, RUNS, AFTER = 0.95, 20, 15
@@ -57,7 +58,7 @@ def run() -> Reproduction:
             "the standard deviation of the profit gain", 0.117, np.std(gains, ddof=1), 0.06, "computed"
         ),
         Check.near(f"the mean profit gain of {RUNS} runs", 0.844, gain, 0.08, "computed"),
-        Check.near("the same, beside the paper's", 0.849, gain, 0.08, "recalled"),
+        Check.near("the same, beside the figure recalled from the paper", 0.849, gain, 0.08, "recalled"),
         Check.near(
             "millions of periods to converge",
             1.93,
@@ -83,12 +84,10 @@ def run() -> Reproduction:
 
     def draw(ax: Any) -> None:
         ax.plot(path, "o-", label=["The firm that cuts", "Its rival"], markersize=4)
-        for price, label, dashes in [
-            (MARKET.monopoly_price, "Monopoly", "--"),
-            (MARKET.nash_price, "Nash", ":"),
-        ]:
-            ax.axhline(price, color="grey", linestyle=dashes, label=label)
-        ax.set(xlabel="Period", ylabel="Mean price", title="A forced price cut in period 1")
+        for label, price in {"Monopoly price": MARKET.monopoly_price, "Nash price": MARKET.nash_price}.items():
+            ax.axhline(price, color=GREY, linestyle="--", linewidth=1)
+            ax.annotate(label, (0, price), (0, 3), textcoords="offset points")
+        ax.set(xlabel="Period", ylabel="Mean price", title=f"A forced price cut in period 1, in {RUNS} runs")
         ax.legend(loc="lower right", bbox_to_anchor=(1, 0.08))
 
     return Reproduction(
@@ -96,8 +95,8 @@ def run() -> Reproduction:
         "Artificial intelligence, algorithmic pricing, and collusion, AER 110",
         checks,
         draw,
-        (
-            f"There are {RUNS} runs, not 1,000. "
+        changes=(
+            f"There are {RUNS} runs; the paper is recalled as having 1,000. "
             "Every 100,000 periods convergence is tested and the state is drawn afresh.",
             "The final cycle is the one that the greedy policies reach from the middle price.",
         ),

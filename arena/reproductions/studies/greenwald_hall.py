@@ -1,17 +1,18 @@
-"""Greenwald and Hall's soccer: Foe-Q, Friend-Q and CE-Q converge, and Q-learning does not."""
+"""Greenwald and Hall's soccer: Foe-Q and CE-Q find the minimax policy, and Q-learning does not."""
 
 from typing import Any
 
 import numpy as np
 
 from arena import learners, solvers
+from arena.plots.style import GREY, INK
 from arena.reproductions.record import Check, Reproduction
 
 GAME, DISCOUNT, STEPS = "greenwald-hall-soccer", 0.9, 10**6
 START, SOUTH, STAY = 0, 1, 4
 # One run's tracked value has a standard deviation of about 2, so a mean of 12 is within 2 by over three errors.
 RUNS = 12
-# The paper's rate falls to 0.001.
+# As recalled, the paper's rate falls to 0.001.
 FALLING = 0.001 ** (1 / STEPS)
 
 
@@ -85,26 +86,29 @@ def run() -> Reproduction:
     )
 
     def draw(ax: Any) -> None:
-        for each in runs["minimax-q"][1:]:
-            ax.plot(each.curve["step"], each.curve["q"], color="grey", alpha=0.3, linewidth=0.8)
         for method, curve in curves.items():
-            ax.plot(curve["step"], curve["q"], label=method, linestyle="--" if method == "ce-q" else "-")
-        ax.axhline(foe, color="black", linewidth=0.8, linestyle=":", label="exact minimax")
+            ax.plot(curve["step"], curve["q"], "--" if method == "ce-q" else "-", label=method)
+        ax.axhline(foe, color=INK, linewidth=1, linestyle=":", label="exact minimax")
+        others = np.transpose([each.curve["q"] for each in runs["minimax-q"][1:]])
+        faint = ax.plot(curves["minimax-q"]["step"], others, color=GREY, alpha=0.3, linewidth=0.8, zorder=1)
+        faint[0].set_label("other runs of minimax-q")
         ax.set(xlabel="Steps", ylabel="A's Q-value for (south, stay) at the start")
-        ax.legend()
+        ax.set_title("Soccer: the first run of each learner (minimax-q is Foe-Q)")
+        ax.legend(loc="center right")
 
     return Reproduction(
         "Greenwald and Hall 2003, Correlated Q-learning, ICML",
         checks,
         draw,
-        (
-            "With a rate that falls geometrically to 0.001, the tracked value does not tell the learners apart: over "
-            f"the second half it ranges over {wander(runs['q-learning']):.1f} for Q-learning and "
+        failures=(
+            "that the tracked value alone shows Q-learning not to converge. With a rate that falls geometrically to "
+            f"0.001, it ranges over {wander(runs['q-learning']):.1f} in the second half for Q-learning, and over "
             f"{wander(on_schedule):.1f} for Foe-Q. So Q-learning is judged by its exploitability.",
+        ),
+        changes=(
             f"A million steps leave single runs of Foe-Q between {min(ends['minimax-q']):.1f} and "
             f"{max(ends['minimax-q']):.1f}.",
-            "The figure shows the Q-value of first runs, with Foe-Q's others in grey, "
-            "where the paper plots the size of each update.",
+            "The figure shows the Q-value, where the paper plots the size of each update.",
             "The paper's wording on collisions is loose; here a carrier who runs into the other player loses the ball.",
             "Rates of the joint-action learners fall with visits, and rewards are not scaled by 1 - discount.",
         ),

@@ -81,20 +81,22 @@ def run() -> Reproduction:
 
     def draw(ax: Any) -> None:
         for shift, method in [(-0.2, "nash-q"), (0.2, "q-learning")]:
-            ax.bar_label(
-                ax.bar(np.array([1, 2]) + shift, [shares[method, 1], shares[method, 2]], 0.4, label=method)
-            )
+            bars = ax.bar([1 + shift, 2 + shift], [shares[method, 1], shares[method, 2]], 0.4, label=method)
+            ax.bar_label(bars, fmt="{:.0%}")
         ax.set_xticks([1, 2], ["Game 1", "Game 2"])
-        ax.set(ylabel=f"Share of {RUNS} runs that end in equilibrium", ylim=(0, 1.2))
-        ax.legend(ncols=2, loc="upper center")
+        ax.yaxis.set_major_formatter("{x:.0%}")
+        ax.set(ylabel=f"Share of {RUNS} runs", title="Runs that end in equilibrium, in self-play")
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
     return Reproduction(
         "Hu and Wellman 2003, Nash Q-learning for general-sum stochastic games, JMLR 4",
         checks,
         draw,
-        (
+        failures=(
+            "the shares recalled for plain Q-learners, about 20% and 50%. Here they end in equilibrium in "
+            f"{shares['q-learning', 1]:.0%} and {shares['q-learning', 2]:.0%} of runs.",
+        ),
+        changes=(
             "Runs last 40,000 turns. Nash-Q explores at random, and picks the pure equilibrium with the best total.",
-            f"Plain Q-learners end in equilibrium in {shares['q-learning', 1]:.0%} and {shares['q-learning', 2]:.0%} "
-            "of runs, which does not replicate the paper's shares, recalled as about 20% and 50%.",
         ),
     )

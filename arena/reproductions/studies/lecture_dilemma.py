@@ -56,7 +56,7 @@ def run() -> Reproduction:
         "Isbell and Littman, CS7641 and CS7642 lectures on game theory",
         tuple(checks),
         lambda ax: arena.plot(solvers.folk_region(GAME), ax, discounts=["1/6", 0.5]),
-        departures=(
+        changes=(
             "Grim and Pavlov each have two readings that play alike until a player's own slip. Under "
             "discounting, only the readings that react to that slip are subgame perfect.",
         ),

@@ -8,10 +8,12 @@ import numpy as np
 
 import arena
 from arena import learners, solvers
+from arena.plots.style import INK
 from arena.reproductions.record import Check, Reproduction
 
 DISCOUNT, RUNS = 0.9, 3
-PAPER = {"discount": DISCOUNT, "exploration": 0.2, "initial": 1, "rate": 1, "rate_decay": 0.9999954}
+# The settings, but for the discount, and the percents won are recalled from the paper.
+SETTINGS = {"discount": DISCOUNT, "exploration": 0.2, "initial": 1, "rate": 1, "rate_decay": 0.9999954}
 NAMES = {
     "MR": ("minimax-q", "random"),
     "MM": ("minimax-q", None),
@@ -62,7 +64,7 @@ def percents_won(policy: Any) -> tuple[float, float]:
 
 def learned(method: str, trainer: str | None) -> Any:
     """[run, opponent]: the percents won."""
-    learner, seat = learners.Learner(method, **PAPER), 0 if trainer else None
+    learner, seat = learners.Learner(method, **SETTINGS), 0 if trainer else None
     curves = learners.learning_curves(
         [learner], "soccer", trainer, seat=seat, steps=10**6, repetitions=RUNS, seed=1
     )
@@ -111,29 +113,27 @@ def run() -> Reproduction:
     )
 
     def draw(ax: Any) -> None:
-        for shift, (label, won) in zip(
-            (-0.2, 0.2), {"Against random": easy, "Against its challenger": hard}.items(), strict=True
-        ):
-            ax.bar_label(
-                ax.bar(np.arange(len(won)) + shift, list(won.values()), 0.4, label=label), fmt="%.1f"
-            )
-        ax.set_xticks(range(len(easy)), list(easy))
-        ax.set(
-            ylabel="Percent of games won",
-            ylim=(0, 120),
-            xlabel="Minimax-Q or Q-learning, trained against Random or its like",
-        )
-        ax.legend(ncols=2, loc="upper center")
+        places = np.arange(len(won))
+        for shift, label, percents in [(-0.2, "Against random", easy), (0.2, "Against its challenger", hard)]:
+            ax.bar_label(ax.bar(places + shift, list(percents.values()), 0.4, label=label), fmt="%.1f")
+        recalled = list(AGAINST_CHALLENGER.values())
+        ax.plot(places[1:] + 0.45, recalled, "<", color=INK, clip_on=False, label="1994, as recalled")
+        ax.set_xticks(places, list(won))
+        ax.set_xlabel("Minimax-Q (M) or Q-learning (Q), trained against random play (R) or its like")
+        ax.set(ylabel="Percent of games won", title=f"Soccer: the exact policy, and means of {RUNS} runs")
+        ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
 
     return Reproduction(
         "Littman 1994, Markov games as a framework for multi-agent reinforcement learning, ICML",
         tuple(checks),
         draw,
-        (
+        failures=(
+            "the 35.0% and 37.5% recalled for minimax-Q against its challengers. Only its lead over Q-learning "
+            f"does: the runs win {spans}.",
+        ),
+        changes=(
             "Each challenger is the exact best response, where the paper trains a Q-learner, and shares won are exact.",
-            f"Learners' figures are means of {RUNS} runs. Against its challenger minimax-Q does not replicate "
-            f"the paper's 35.0% and 37.5%, only their lead over Q-learning: the runs win {spans}.",
-            f"Many policies are minimax. This one wins {easy['exact']:.1f}% against random, not 98.7%.",
+            f"Learners' figures are means of {RUNS} runs.",
             "The paper's hand-built opponent is left out, since its rules are not given in full.",
         ),
     )

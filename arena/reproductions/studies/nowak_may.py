@@ -1,4 +1,4 @@
-"""Cooperators and defectors share a lattice for ever (Nowak and May 1992)."""
+"""Nowak and May 1992: cooperators and defectors share a lattice for ever."""
 
 import math
 
@@ -29,23 +29,23 @@ def run() -> Reproduction:
         source="Nowak and May 1992, Evolutionary games and spatial chaos, Nature 359:826",
         checks=(
             Check.near(
-                "The cooperators' share hovers near 12 ln 2 - 8",
+                "the cooperators' share hovers near 12 ln 2 - 8",
                 12 * math.log(2) - 8,
                 share,
                 0.01,
                 "recalled",
             ),
             Check.near(
-                "Their mean share over generations 101 to 300, on 200x200", 0.32, share, 0.01, "computed"
+                "their mean share over generations 101 to 300, on 200x200", 0.32, share, 0.01, "computed"
             ),
             Check(
-                "Defectors after steps 1 to 5, from one on 99x99",
+                "defectors after steps 1 to 5, from one on 99x99",
                 growth,
                 defectors[1:6],
                 defectors[1:6] == growth,
                 "computed",
             ),
-            Check("Defectors after step 30", 2437, defectors[30], defectors[30] == 2437, "computed"),
+            Check("defectors after step 30", 2437, defectors[30], defectors[30] == 2437, "computed"),
         ),
-        draw=lambda ax: arena.plot(kaleidoscope, ax, kind="lattice"),
+        draw=lambda ax: arena.plot(kaleidoscope, ax, kind="lattice").set_title("30 steps from one defector"),
     )

@@ -52,8 +52,8 @@ def run() -> Reproduction:
         )
 
     def draw(ax: Any) -> None:
-        points = {"Extorter v random opponents": extorted.T, "Equaliser v the same": equalised.T}
-        arena.plot(solvers.folk_region(GAME), ax, points=points)
+        points = {"Extorter v 200 opponents": extorted.T, "Equaliser v the same": equalised.T}
+        arena.plot(solvers.folk_region(GAME), ax, points=points).set_title("Payoffs forced onto a line")
 
     return Reproduction(
         "Press and Dyson 2012, Iterated Prisoner's Dilemma contains strategies that dominate any evolutionary "

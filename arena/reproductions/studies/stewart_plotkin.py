@@ -4,7 +4,6 @@ from typing import Any
 
 import arena
 from arena import strategies
-from arena.plots.style import BLUE, ORANGE
 from arena.reproductions.record import Check, Reproduction
 
 # A turn's mean in Axelrod-Python 4.14, each to within 0.02.
@@ -31,14 +30,14 @@ def run() -> Reproduction:
         return Check(what, expected, int(measured), bool(measured == expected), "source")
 
     def draw(ax: Any) -> None:
-        colours = [ORANGE if name in ("zd-gtft-2", "extort-2") else BLUE for name in order]
+        colours = ["C1" if name in ("zd-gtft-2", "extort-2") else "C0" for name in order]
         bars = ax.barh(order, table["score"], color=colours)
         ax.bar_label(bars, [f"wins {wins:.1f}" for wins in table["wins"]], padding=3, fontsize=8)
-        ax.set(xlabel="mean payoff a turn", xlim=(0, 3.1), title="Scores, and matches won of 18")
-        ax.invert_yaxis()
+        ax.set(xlabel="Mean payoff a turn", xlim=(0, 3.1), ylim=(len(order) - 0.4, -0.6))
+        ax.set_title("Scores, and matches won of 18; zero-determinant strategies in orange")
 
     return Reproduction(
-        source="Stewart and Plotkin (2012), Extortion and cooperation in the Prisoner's Dilemma, PNAS 109",
+        source="Stewart and Plotkin 2012, Extortion and cooperation in the Prisoner's Dilemma, PNAS 109",
         checks=(
             place("ZDGTFT-2's place by score", 1, order.index("zd-gtft-2") + 1),
             place("generous tit for tat's place by score", 2, order.index("gtft") + 1),
@@ -54,11 +53,13 @@ def run() -> Reproduction:
             ),
         ),
         draw=draw,
-        departures=(
-            f"The published order does not replicate in full: {len(moved)} of the 19 are in another place. "
+        failures=(
+            f"the whole published order, since {len(moved)} of the 19 are in another place. "
             "The paper does not state most of the rules, so these are the usual readings, and four of the "
             "published places are inferred.",
-            f"ZDGTFT-2 is 16th by matches won in the paper, and shares place {by_wins['zd-gtft-2']} here.",
+            f"ZDGTFT-2's 16th place by matches won. It shares place {by_wins['zd-gtft-2']} here.",
+        ),
+        changes=(
             f"Extort-2 wins {table['wins']['extort-2']:.1f} matches on average, not the 13 of a rerun in "
             "Axelrod-Python with only 25 repetitions.",
         ),

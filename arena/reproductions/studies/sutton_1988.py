@@ -35,8 +35,8 @@ def run() -> Reproduction:
     checks = [
         Check(
             "shown until convergence, the error is lower at lambda 0 than at 1",
-            True,
-            converged[0] < converged[-1],
+            "about (0.19, 0.25)",
+            (converged[0], converged[-1]),
             converged[0] < converged[-1],
             "recalled",
         ),
@@ -67,7 +67,7 @@ def run() -> Reproduction:
         "Sutton 1988, Learning to predict by the methods of temporal differences, Machine Learning 3",
         tuple(checks),
         draw,
-        (
-            "As recalled, the paper's errors at convergence rise from about 0.19 to 0.25; only the shape replicates.",
+        failures=(
+            "the level of the errors at convergence, recalled as rising from about 0.19 to 0.25. Their shape does.",
         ),
     )
