@@ -12,4 +12,4 @@ def size(result: AlphaRank) -> tuple[float, float]:
 
 def draw(result: AlphaRank, ax: Axes) -> None:
     draw_bars(result.masses, ax, "Mass")
-    ax.set_title(result.method, fontsize="medium")
+    ax.set_title(result.method)

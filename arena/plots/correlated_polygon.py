@@ -15,5 +15,5 @@ def draw(result: CorrelatedPolygon, ax: Axes) -> None:
     label = f"{'Coarse correlated' if result.coarse else 'Correlated'} equilibria"
     ax.fill(*corners.T, facecolor=(BLUE, 0.4), edgecolor=BLUE, linewidth=2, label=label)
     ax.scatter(*corners.T, color=BLUE, zorder=3)
-    ax.set(xlabel=f"Payoff of {game.players[0]}", ylabel=f"Payoff of {game.players[1]}", title=game.name)
+    ax.set(xlabel=f"{game.players[0]}'s payoff", ylabel=f"{game.players[1]}'s payoff", title=game.name)
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=2)

@@ -3,21 +3,23 @@
 from dataclasses import dataclass
 from typing import Any
 
-import networkx as nx
 import numpy as np
 from matplotlib.colors import to_hex, to_rgb
 
 from arena.core.arrays import Floats
+from arena.plots.diagram_places import place_states, way
 from arena.plots.style import ORANGE, PALE, SKY
 from arena.solvers.repeated.graphs import spell_chance
 
 MAX_STATES = 40
 RADIUS, LABEL_POINTS = 0.33, 8
 KEY = "Circles: what it plays. Arrows: my move/their move, * for any."
-_SPACING, _MARGIN = 1.9, 0.15
+_MARGIN = 0.15
 _LONGEST_LINE = 14
 _LETTER = np.array([0.62, 1.3]) * LABEL_POINTS / 72
 _SHARES = np.array([0.5, 0.35, 0.65, 0.25, 0.75, 0.15, 0.42, 0.58])
+_ALONG = np.linspace(0, 1, 25)
+_TURNS = np.array(sorted(range(-11, 13), key=abs)) * np.pi / 12
 
 
 @dataclass(frozen=True)
@@ -54,22 +56,27 @@ class Diagram:
 
 def lay_out(graph: Any) -> Diagram:
     """The diagram of a graph from `solvers.state_graph`."""
-    places = _circle(graph)
+    places = place_states(graph)
+    centres = np.array(list(places.values()))
+    arcs = {
+        (a, b): _arc(places[a], places[b], centres, graph.has_edge(b, a)) for a, b in graph.edges if a != b
+    }
+    drawn = np.concatenate([centres, *(along(arc, _ALONG) for arc in arcs.values())])
     states, curves = [], []
     for state, facts in graph.nodes.items():
         here = places[state]
-        outward = np.arctan2(here[1], here[0]) if len(graph) > 2 else np.pi / 2
         states.append(State(here, facts["label"], _colour(facts["play"])))
+        if state in graph[state]:
+            outward = np.arctan2(here[1], here[0]) if len(graph) > 2 else np.pi / 2
+            arcs[state, state] = _loop(here, _free_angle(here, outward, drawn))
+            drawn = np.concatenate([drawn, along(arcs[state, state], _ALONG)])
         if facts["start"]:
-            way = _way(np.pi if len(graph) < 3 and here[0] < 0 else outward - np.pi / 2 + 0.3)
+            line = here + np.linspace(2.6, 1, 4)[:, None] * RADIUS * way(_free_angle(here, np.pi, drawn))
             words = "start" if facts["start"] == 1 else f"start {spell_chance(facts['start'])}"
-            curves.append((here + np.linspace(2.6, 1, 4)[:, None] * RADIUS * way, words, np.zeros(1)))
+            curves.append((line, words, np.zeros(1)))
         for target, edge in graph[state].items():
             words = edge["label"].replace(", ", "\n") if len(edge["label"]) > _LONGEST_LINE else edge["label"]
-            if target == state:
-                curves.append((_loop(here, outward), words, _SHARES[:1]))
-            else:
-                curves.append((_arc(here, places[target]), words, _SHARES))
+            curves.append((arcs[state, target], words, _SHARES[:1] if target == state else _SHARES))
     boxes = np.array([[centre - RADIUS, centre + RADIUS] for centre in places.values()])
     arrows = []
     for controls, words, shares in curves:
@@ -103,17 +110,11 @@ def _free_box(words: str, centres: Floats, taken: Floats) -> Floats:
     return best
 
 
-def _circle(graph: Any) -> dict[int, Floats]:
-    """Clockwise from the left in the order of a depth-first search, which keeps cycles short."""
-    first = max(graph, key=lambda state: graph.nodes[state]["start"])
-    order = list(dict.fromkeys([*nx.dfs_preorder_nodes(graph, first), *graph]))
-    spacing = _SPACING * (1.2 if len(order) <= 5 else 1 if len(order) <= 10 else 0.7)
-    radius = spacing / (2 * np.sin(np.pi / max(len(order), 2)))
-    return {state: radius * _way(np.pi * (1 - 2 * place / len(order))) for place, state in enumerate(order)}
-
-
-def _way(angle: float) -> Floats:
-    return np.array([np.cos(angle), np.sin(angle)])
+def _free_angle(centre: Floats, wished: float, drawn: Floats) -> float:
+    """The way out of a state that is nearest to `wished`, of those with room beside what is `drawn`."""
+    angles = wished + _TURNS
+    room = np.linalg.norm(centre + 2.2 * RADIUS * way(angles)[:, None] - drawn, axis=2).min(axis=1)
+    return float(angles[room.clip(max=1.7 * RADIUS).argmax()])
 
 
 def _colour(play: Any) -> str:
@@ -123,13 +124,22 @@ def _colour(play: Any) -> str:
     return to_hex(tuple(0.45 + 0.55 * np.clip(np.ravel(play) @ [to_rgb(SKY), to_rgb(ORANGE)], 0, 1)))
 
 
-def _arc(start: Floats, end: Floats) -> Floats:
+def _arc(start: Floats, end: Floats, centres: Floats, two_way: bool) -> Floats:
+    """It bends as little as keeps it clear of other states, and to its left if another arc comes back."""
     dx, dy = end - start
-    bend = (start + end) / 2 + 0.45 * np.array([-dy, dx]) / np.hypot(dx, dy)
-    first, last = (at + RADIUS * (bend - at) / np.linalg.norm(bend - at) for at in (start, end))
-    return np.array([first, (first + 2 * bend) / 3, (last + 2 * bend) / 3, last])
+    others = centres[(centres != start).any(axis=1) & (centres != end).any(axis=1)]
+    tries = []
+    for depth in (0.45, 0.8, 0.25, 1.2, 1.7) if two_way else (0.2, -0.2, 0.6, -0.6, 1.1, -1.1, 1.7, -1.7):
+        bend = (start + end) / 2 + depth * np.array([-dy, dx]) / np.hypot(dx, dy)
+        first, last = (at + RADIUS * (bend - at) / np.hypot(*(bend - at)) for at in (start, end))
+        arc = np.array([first, (first + 2 * bend) / 3, (last + 2 * bend) / 3, last])
+        room = np.linalg.norm(along(arc, _ALONG)[:, None] - others, axis=2).min(initial=np.inf)
+        if room > 1.35 * RADIUS:
+            return arc
+        tries.append((room, arc))
+    return max(tries, key=lambda each: each[0])[1]
 
 
 def _loop(centre: Floats, outward: float) -> Floats:
     steps = [(1, 0.4), (3.3, 0.5), (3.3, -0.5), (1, -0.4)]
-    return np.array([centre + reach * RADIUS * _way(outward + turn) for reach, turn in steps])
+    return np.array([centre + reach * RADIUS * way(outward + turn) for reach, turn in steps])

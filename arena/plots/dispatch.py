@@ -1,5 +1,6 @@
 """`arena.plot`: the figure of any result."""
 
+import inspect
 import re
 from importlib import import_module
 from importlib.util import find_spec
@@ -11,35 +12,45 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from arena.core.errors import InputError
+from arena.plots.files import writable
 from arena.plots.fitting import keep_literal, make_room
 from arena.plots.style import STYLE
+
+_SIZE = (6.4, 4.8)
 
 
 def plot(result: object, ax: Axes | None = None, **options: Any) -> Axes:
     """Draw `result` on `ax`, or on a new figure sized to suit it, and return the axes."""
-    module = _module_for(result)
-    with mpl.rc_context(STYLE):
-        if ax is not None:
+    module = _module_for(result, options)
+    if ax is not None:
+        with mpl.rc_context(STYLE):
             return _draw(ax, module, result, options)
-        from matplotlib import pyplot
+    from matplotlib import pyplot
 
-        return _fill(pyplot.figure(), module, result, options)
+    # Made outside the style's context, whose end would undo what a notebook sets up for its first figure.
+    figure = pyplot.figure()
+    try:
+        return _fill(figure, module, result, options)
+    except BaseException:
+        pyplot.close(figure)
+        raise
 
 
 def save_plot(result: object, path: str | Path, **options: Any) -> None:
     """Write the figure of `result` as PNG, SVG or PDF, by the file's ending. No display is needed."""
-    module = _module_for(result)
+    module, figure = _module_for(result, options), Figure()
+    file = writable(path, ".png", ".svg", ".pdf")
+    _fill(figure, module, result, options)
     with mpl.rc_context(STYLE):
-        figure = Figure()
-        _fill(figure, module, result, options)
-        figure.savefig(path, bbox_inches="tight")
+        figure.savefig(file, bbox_inches="tight")
 
 
 def _fill(figure: Figure, module: Any, result: object, options: dict[str, Any]) -> Axes:
-    if hasattr(module, "size"):
-        figure.set_size_inches(module.size(result, **options))
-    ax = _draw(figure.add_subplot(), module, result, options)
-    make_room(ax)
+    with mpl.rc_context(STYLE):
+        figure.set_layout_engine("constrained")
+        figure.set_size_inches(module.size(result, **options) if hasattr(module, "size") else _SIZE)
+        ax = _draw(figure.add_subplot(), module, result, options)
+        make_room(ax)
     return ax
 
 
@@ -50,11 +61,22 @@ def _draw(ax: Axes, module: Any, result: object, options: dict[str, Any]) -> Axe
     return ax
 
 
-def _module_for(result: object) -> Any:
+def _module_for(result: object, options: dict[str, Any]) -> Any:
     for kind in type(result).__mro__:
         name = f"{__package__}.{re.sub(r'(?<=[a-z0-9])(?=[A-Z])', '_', kind.__name__).lower()}"
         if kind.__module__.startswith("arena.") and find_spec(name):
-            return import_module(name)
+            module = import_module(name)
+            _check_options(module.draw, options)
+            return module
     raise InputError(
         f"there is no figure for a {type(result).__name__}; give the result of a tournament or solver"
     )
+
+
+def _check_options(draw: Any, options: dict[str, Any]) -> None:
+    """A figure that takes any options passes them on, and has them checked there."""
+    known = list(inspect.signature(draw).parameters.values())[2:]
+    if not any(each.kind is each.VAR_KEYWORD for each in known):
+        names = [each.name for each in known]
+        if unknown := [option for option in options if option not in names]:
+            raise InputError(f"this figure has no option {unknown[0]}; it takes {', '.join(names) or 'none'}")

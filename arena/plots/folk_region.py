@@ -1,5 +1,6 @@
 """The payoff hull. It draws any `FolkRegion`, whatever kind of game that came from."""
 
+import textwrap
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import cycle
 from typing import Any
@@ -12,6 +13,9 @@ from arena.core.arguments import whole_number
 from arena.core.arrays import Floats
 from arena.core.errors import InputError
 from arena.plots.hull_layers import Layers, hull_layers
+from arena.plots.parts import (
+    legend_beside,
+)
 from arena.plots.point_labels import label_points
 from arena.plots.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PURPLE, RED, SKY
 from arena.solvers.polygon import convex_hull
@@ -20,7 +24,7 @@ from arena.solvers.repeated.region import FolkRegion
 _MOST_LABELS = 12
 _CROWD = 2000
 _SET_STYLES = ((RED, "-"), (GREEN, "--"), (PURPLE, "-."), (INK, ":"), (ORANGE, "-"), (BLUE, "--"))
-_POINT_STYLES = (("s", GREEN), ("^", BLUE), ("v", RED), ("P", PURPLE))
+_POINT_STYLES = (("s", GREEN), ("^", RED), ("v", PURPLE), ("P", BLUE))
 
 
 def size(result: FolkRegion, **options: Any) -> tuple[float, float]:
@@ -31,19 +35,19 @@ def draw(
     result: FolkRegion,
     ax: Axes,
     *,
-    players: Sequence[int] = (0, 1),
+    seats: Sequence[int] = (0, 1),
     sets: Mapping[str, Iterable[Sequence[Any]]] | None = None,
     points: Mapping[str, Any] | None = None,
     **wanted: Any,
 ) -> None:
-    """The feasible and enforceable regions, seen from the two `players` if there are more.
+    """The feasible and enforceable regions, seen from the two `seats` if there are more.
 
     `sets` adds outlines, as {legend: vertices}. `points` adds marks, as {legend: points} or
     {legend: {label: point}}. The other options are those of `hull_layers`.
     """
-    seats = [whole_number(seat, "a player", least=0, most=len(result.minmax) - 1) for seat in players]
+    seats = [whole_number(seat, "a seat", least=0, most=len(result.minmax) - 1) for seat in seats]
     if len(seats) != 2:
-        raise InputError(f"players is {players}; give the two seats to draw, such as (0, 1)")
+        raise InputError(f"seats is {seats}; give the two to draw, such as (0, 1)")
 
     def seen(listed: Iterable[Sequence[Any]]) -> list[tuple[Any, Any]]:
         return [(point[seats[0]], point[seats[1]]) for point in listed]
@@ -64,17 +68,15 @@ def draw(
     if len(outcomes) > _MOST_LABELS or len(result.minmax) > 2:
         corners = {point: label for label, point in reversed(outcomes.items())}
         outcomes = {corners[v]: v for v in convex_hull(seen(result.feasible)) if v in corners}
-    labels = [
-        (_caption(label), point, INK) for label, point in outcomes.items() if len(outcomes) <= _MOST_LABELS
-    ]
+    labels = [(_caption(label), point) for label, point in outcomes.items() if len(outcomes) <= _MOST_LABELS]
     for (legend, marks), (marker, colour) in zip(layers.points.items(), cycle(_POINT_STYLES)):
         named = isinstance(marks, Mapping)
         places = seen(marks.values() if named else marks)
         mark_points(ax, _floats(places), legend, marker, colour)
         if named and len(places) <= _MOST_LABELS:
-            labels += [(label, place, colour) for label, place in zip(marks, places, strict=True)]
+            labels += zip(map(_wrapped, marks), places, strict=True)
     _frame(ax, result, seats)
-    label_points(ax, labels, _floats(seen(result.feasible)).mean(axis=0))
+    label_points(ax, labels)
 
 
 def mark_points(ax: Axes, places: Floats, legend: str, marker: str, colour: str) -> None:
@@ -82,6 +84,8 @@ def mark_points(ax: Axes, places: Floats, legend: str, marker: str, colour: str)
     look: dict[str, Any] = {"ms": 9, "mfc": "none", "mew": 1.3}
     if len(places) > _CROWD:
         look = {"ms": 1.5, "mew": 0, "alpha": 0.35, "rasterized": True, "zorder": 4}
+        ax.plot([], [], marker, color=colour, ms=3, label=legend)  # a key that can be seen
+        legend = ""
     elif len(places) > _MOST_LABELS:
         look = {"ms": 3, "alpha": 0.6}
     look.setdefault("zorder", 6)
@@ -98,7 +102,11 @@ def _caption(label: str) -> str:
     """Actions that are numbers must not pass for coordinates, and a long list of them is stacked."""
     if not any(letter.isalpha() for letter in label):
         return f"actions {label}"
-    return label.replace(", ", ",\n") if len(label) > 26 else label
+    return "\n".join(map(_wrapped, label.replace(", ", ",\n").splitlines())) if len(label) > 26 else label
+
+
+def _wrapped(text: str) -> str:
+    return textwrap.fill(text, 20, break_long_words=False, break_on_hyphens=False)
 
 
 def _floats(points: Iterable[Sequence[Any]]) -> Floats:
@@ -124,11 +132,11 @@ def _region(
         ax.plot([], [], " ", label=f"{legend}: empty")
 
 
-def _fair_points(ax: Axes, result: FolkRegion, seats: list[int]) -> None:
+def _fair_points(ax: Axes, result: FolkRegion, seats: Sequence[int]) -> None:
     if len(result.enforceable) < 2:
         return
     bargain, equal = (
-        np.array(point, dtype=np.float64)[seats] for point in (result.bargaining, result.egalitarian)
+        np.array(point, dtype=np.float64)[list(seats)] for point in (result.bargaining, result.egalitarian)
     )
     same = (
         np.abs(bargain - equal).max()
@@ -140,10 +148,8 @@ def _fair_points(ax: Axes, result: FolkRegion, seats: list[int]) -> None:
         ax.plot(*equal, "D", color=ORANGE, mec=INK, mew=0.5, ms=6, zorder=5, label="Egalitarian")
 
 
-def _frame(ax: Axes, result: FolkRegion, seats: list[int]) -> None:
+def _frame(ax: Axes, result: FolkRegion, seats: Sequence[int]) -> None:
     ax.margins(0.16)
-    width, height = ax.dataLim.size
-    if 0 < width <= 2 * height <= 4 * width:
-        ax.set_aspect("equal")
+    ax.set_box_aspect(1)
     label_axes(ax, result.game, seats)
-    ax.legend(loc="upper left", bbox_to_anchor=(1.01, 1), fontsize="small", labelspacing=1.1)
+    legend_beside(ax, labelspacing=1.1)

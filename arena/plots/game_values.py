@@ -5,8 +5,12 @@ from typing import Any
 from matplotlib.axes import Axes
 
 from arena.core.arguments import one_of
-from arena.plots.grids import draw_values
+from arena.plots.grids import draw_values, values_size
 from arena.solvers.stochastic.general_sum import GameValues
+
+
+def size(result: GameValues, **options: object) -> tuple[float, float]:
+    return values_size(result.game)
 
 
 def draw(result: GameValues, ax: Axes, *, seat: int = 0, state: Any = None) -> None:

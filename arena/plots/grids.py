@@ -1,5 +1,6 @@
 """Boards, and the values and policies of states."""
 
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -10,11 +11,15 @@ from matplotlib.patches import Rectangle
 from arena.core.arrays import Floats
 from arena.games.board import OFF_BOARD, STEPS, Board
 from arena.games.stochastic import StochasticGame
+from arena.plots.parts import (
+    name_rows,
+    rows_size,
+)
 from arena.plots.style import BLUE, GREY, INK, ORANGE, PALE, RED
 from arena.solvers.stochastic.policies import spell_play
 
 PLAYER_COLOURS = (BLUE, RED)
-_ANNOTATED_CELLS, _ARROWED_CELLS, _LABELLED_STATES = 64, 2500, 30
+_ANNOTATED_CELLS, _ARROWED_CELLS, LABELLED_STATES = 64, 2500, 30
 _HALO = [patheffects.withStroke(linewidth=2.5, foreground="white")]
 
 
@@ -76,6 +81,14 @@ def draw_player(game: StochasticGame, state: int, seat: int, ax: Axes, size: flo
         )
 
 
+def values_size(game: StochasticGame) -> tuple[float, float]:
+    return (
+        rows_size(game.state_count)
+        if game.board is None and game.state_count <= LABELLED_STATES
+        else (6.4, 4.8)
+    )
+
+
 def draw_values(
     game: StochasticGame,
     values: Floats,
@@ -84,11 +97,12 @@ def draw_values(
     title: str,
     seat: int = 0,
     state: Any = None,
+    meaning: str = "Value",
 ) -> None:
     """On a board, those of the player in `seat` wherever it may stand, with all else as in `state`."""
     board = game.board
     if board is None:
-        _draw_by_state(game, values, policy, ax, seat)
+        _draw_by_state(game, values, policy, ax, seat, meaning)
         ax.set_title(title)
         return
     fixed = int(game.start.argmax()) if state is None else game.state(state)
@@ -100,9 +114,9 @@ def draw_values(
     rows, columns = board.positions[shown, seat].T
     heat = np.full(board.walls.shape, np.nan)
     heat[rows, columns] = values[shown]
-    image = ax.imshow(heat, alpha=0.75, interpolation="nearest")
+    image = ax.imshow(heat, alpha=0.55, interpolation="nearest")
     ax.figure.colorbar(
-        image, ax=ax, shrink=0.7, label="Value" + f" to {game.players[seat]}" * (game.player_count > 1)
+        image, ax=ax, shrink=0.7, label=meaning + f" to {game.players[seat]}" * (game.player_count > 1)
     )
     draw_board(board, ax, font=11 if game.player_count == 1 else 8)
     moving = np.array(
@@ -112,7 +126,7 @@ def draw_values(
         _draw_arrows(game.actions[seat], policy[shown] * moving[:, None], rows, columns, ax, max(heat.shape))
     if heat.size <= _ANNOTATED_CELLS:
         for row, column, value in zip(rows[moving], columns[moving], values[shown][moving], strict=True):
-            ax.text(column - 0.45, row - 0.44, f"{value:.3g}", va="top", fontsize=8, path_effects=_HALO)
+            ax.text(column - 0.45, row - 0.44, f"{value:.3g}", va="top", fontsize=7, path_effects=_HALO)
     if game.player_count == 2:
         draw_player(game, fixed, 1 - seat, ax)
     ax.set_title(title)
@@ -124,7 +138,7 @@ def _draw_arrows(
     """The likelier an action, the longer its arrow. A ring means staying."""
     for action, chances in zip(actions, policy.T, strict=True):
         some = chances > 0.02
-        (down, right), length = STEPS[action], 0.38 * np.sqrt(chances[some])
+        (down, right), length = STEPS[action], 0.3 * np.sqrt(chances[some])
         if action == "stay":
             ax.scatter(columns[some], rows[some], (150 * length / side) ** 2, facecolor="none", edgecolor=INK)
         elif some.any():
@@ -138,17 +152,30 @@ def _draw_arrows(
             ax.quiver(columns[some], rows[some], right * length, down * length, color=INK, **look)
 
 
-def _draw_by_state(game: StochasticGame, values: Floats, policy: Floats, ax: Axes, seat: int) -> None:
-    if game.state_count > _LABELLED_STATES:
+def draw_rows(
+    labels: Sequence[str], values: Floats, policy: Floats, actions: tuple[str, ...], ax: Axes, meaning: str
+) -> None:
+    """A row for each label, with its value and what is played there."""
+    ax.hlines(range(len(labels)), 0, values, color=BLUE)
+    ax.plot(values, range(len(labels)), "o", color=BLUE)
+    for row, chances in enumerate(policy):
+        ax.text(
+            1.03, row, spell_play(actions, chances), transform=ax.get_yaxis_transform(), va="center", size=8
+        )
+    name_rows(ax, labels)
+    ax.grid()
+    ax.set_xlabel(f"{meaning} (on the right, what is played)")
+
+
+def _draw_by_state(
+    game: StochasticGame, values: Floats, policy: Floats, ax: Axes, seat: int, meaning: str
+) -> None:
+    if game.state_count > LABELLED_STATES:
         ax.plot(values, ".", markersize=3, rasterized=True)
-        ax.set(xlabel="State", ylabel="Value")
+        ax.set(xlabel="State", ylabel=meaning)
         return
     live = np.flatnonzero(~game.terminal)
-    plays = [spell_play(game.actions[seat], policy[state]) for state in live]
-    ax.hlines(range(len(live)), 0, values[live], color=BLUE)
-    ax.plot(values[live], range(len(live)), "o", color=BLUE)
-    for row, play in enumerate(plays):
-        ax.text(1.03, row, play, transform=ax.get_yaxis_transform(), va="center", fontsize=8)
-    ax.set_yticks(range(len(live)), [game.states[state] for state in live])
-    ax.grid()
-    ax.set(xlabel="Value (on the right, what is played)", ylabel="State", ylim=(len(live) - 0.5, -0.5))
+    draw_rows(
+        [game.states[state] for state in live], values[live], policy[live], game.actions[seat], ax, meaning
+    )
+    ax.set_ylabel("State")

@@ -4,8 +4,12 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from arena.core.arguments import whole_number
-from arena.plots.grids import draw_values
+from arena.plots.grids import draw_values, values_size
 from arena.solvers.stochastic.horizon import HorizonSolution
+
+
+def size(result: HorizonSolution, **options: object) -> tuple[float, float]:
+    return values_size(result.game)
 
 
 def draw(result: HorizonSolution, ax: Axes, *, turn: int = 0) -> None:

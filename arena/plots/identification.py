@@ -3,11 +3,15 @@
 from matplotlib.axes import Axes
 
 from arena.learners.unsupervised.identification import Identification
+from arena.plots.parts import (
+    name_rows,
+    rows_size,
+)
 from arena.plots.style import INK, SKY
 
 
 def size(result: Identification) -> tuple[float, float]:
-    return 6.4, 1.4 + 0.3 * len(result.shares)
+    return rows_size(len(result.shares), 0.3)
 
 
 def draw(result: Identification, ax: Axes) -> None:
@@ -15,8 +19,7 @@ def draw(result: Identification, ax: Axes) -> None:
     places = range(len(shares))
     ax.barh(places, shares["share"], color=SKY)
     ax.hlines(places, shares["low"], shares["high"], color=INK)
-    ax.set_yticks(places, shares.index)
-    ax.set_ylim(len(shares) - 0.4, -0.6)
+    name_rows(ax, shares.index)
     ax.set_xlim(left=0)
     ax.set_xlabel(f"Share of subjects, with {100 * result.confidence:g}% interval")
-    ax.set_title(result.summary, fontsize="medium")
+    ax.set_title(result.summary)

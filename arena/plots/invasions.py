@@ -13,7 +13,7 @@ from arena.plots.heat_map import draw_heat_map, heat_map_size
 from arena.plots.style import BLUE, GREY, INK
 from arena.tournaments.evolution.invading import Invasions
 
-_MOST_NODES = 16
+_MOST_NODES = 12
 _LONGEST_LINE = 16
 
 
@@ -35,7 +35,7 @@ def draw(result: Invasions, ax: Axes, kind: str = "graph") -> None:
         ax.set(xlabel="Resident", ylabel="Mutant")
     else:
         draw_bars(result.stationary, ax, "Share of the time when mutants are rare")
-    ax.set_title(title, fontsize="medium")
+    ax.set_title(title)
 
 
 def _draw_graph(result: Invasions, ax: Axes) -> None:
@@ -72,6 +72,6 @@ def _draw_graph(result: Invasions, ax: Axes) -> None:
         ax.add_patch(arrow)
     key = [Line2D([], [], color=INK, marker=">"), Line2D([], [], color=GREY, linestyle=":")]
     meanings = ["to a favoured mutant; thicker is likelier", "neutral drift"]
-    ax.legend(key, meanings, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2, fontsize="small")
+    ax.legend(key, meanings, loc="upper center", bbox_to_anchor=(0.5, 0), ncols=2)
     ax.set(xlim=(-1.5, 1.5), ylim=(min(y for _, y in places.values()) - 0.5, 1.5), aspect="equal")
     ax.set_axis_off()

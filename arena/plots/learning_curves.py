@@ -2,10 +2,13 @@
 
 import numpy as np
 from matplotlib.axes import Axes
-from matplotlib.ticker import EngFormatter
 
 from arena.core.arguments import one_of
 from arena.learners.reinforcement.curves import LearningCurves
+from arena.plots.parts import (
+    count_along,
+    legend_beside,
+)
 
 _AXES = {
     "reward": "Reward a turn",
@@ -29,10 +32,10 @@ def draw(result: LearningCurves, ax: Axes, *, measure: str | None = None) -> Non
         )
     if measure in ("distance", "exploitability"):
         ax.set_ylim(bottom=0)
-    ax.xaxis.set_major_formatter(EngFormatter(sep=""))
+    count_along(ax.xaxis)
     ax.set(xlabel="Steps", ylabel=_AXES.get(measure, measure))
     ax.set_title(
         first[0].learner.learned_game.name + f": mean and middle 80% of {len(first)} runs" * (len(first) > 1)
     )
     ax.grid(axis="y")
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax)

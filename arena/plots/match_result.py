@@ -7,10 +7,13 @@ from matplotlib import colormaps
 from matplotlib.axes import Axes
 from matplotlib.colors import ListedColormap
 from matplotlib.patches import Patch
-from matplotlib.ticker import MaxNLocator
 
 from arena.engine.match import MatchResult
 from arena.plots import replay
+from arena.plots.parts import (
+    count_along,
+    legend_beside,
+)
 from arena.plots.style import PALETTE
 
 
@@ -36,11 +39,11 @@ def _draw_strips(result: MatchResult, ax: Axes) -> None:
     ax.hlines(np.arange(len(strips) - 1) + 0.5, -0.5, len(result.actions) - 0.5, color="white", linewidth=3)
     if few:
         patches = [Patch(color=colour) for colour in PALETTE[: len(labels)]]
-        ax.legend(patches, labels, loc="center left", bbox_to_anchor=(1, 0.5))
+        legend_beside(ax, patches, labels)
     else:
         ends = [0, len(labels) // 2, len(labels) - 1]
         ax.figure.colorbar(image, ax=ax, label="Action").set_ticks(ends, labels=[labels[end] for end in ends])
     ax.set_yticks(range(len(strips)), result.names)
-    ax.xaxis.set_major_locator(MaxNLocator(integer=True))
+    count_along(ax.xaxis)
     ax.set_xlabel("Turn")
     ax.set_title(f"{result.game.name}: {result.conditions}, seed {result.seed}")

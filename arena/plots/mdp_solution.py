@@ -2,8 +2,12 @@
 
 from matplotlib.axes import Axes
 
-from arena.plots.grids import draw_values
+from arena.plots.grids import draw_values, values_size
 from arena.solvers.stochastic.mdp import MdpSolution
+
+
+def size(result: MdpSolution, **options: object) -> tuple[float, float]:
+    return values_size(result.game)
 
 
 def draw(result: MdpSolution, ax: Axes) -> None:

@@ -3,6 +3,10 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from arena.plots.parts import (
+    legend_beside,
+    name_rows,
+)
 from arena.plots.style import BLUE, INK, ORANGE, PALE
 from arena.solvers.matrix.security import Minimax
 
@@ -23,6 +27,6 @@ def draw(result: Minimax, ax: Axes) -> None:
         (result.values, "o", INK, 30, "Mixed security and punishment level"),
     ):
         ax.scatter(np.array(levels, dtype=float), seats, area, colour, marker=marker, label=label, zorder=3)
-    ax.set_yticks(seats, game.players)
-    ax.set(ylim=(game.player_count - 0.5, -0.5), xlabel="Payoff", title=game.name)
-    ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), fontsize="small")
+    name_rows(ax, game.players)
+    ax.set(xlabel="Payoff", title=game.name)
+    legend_beside(ax, labelspacing=1)

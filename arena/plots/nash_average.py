@@ -14,4 +14,4 @@ def draw(result: NashAverage, ax: Axes) -> None:
     ranking = result.ranking
     labels = [f"{name} ({weight:.0%})" if weight else name for name, weight in ranking["weight"].items()]
     draw_bars(ranking["rating"].set_axis(labels), ax, "Advantage a turn over the equilibrium mix")
-    ax.set_title("Nash averaging, with each strategy's weight in the mix", fontsize="medium")
+    ax.set_title("Nash averaging, with each strategy's weight in the mix")

@@ -8,6 +8,9 @@ from matplotlib.axes import Axes
 
 from arena.core.arrays import Floats
 from arena.core.errors import InputError
+from arena.plots.parts import (
+    legend_beside,
+)
 from arena.plots.style import BLUE, INK
 
 _TRIANGLE = np.array([[0, 0], [1, 0], [0.5, 0.75**0.5]])
@@ -60,11 +63,12 @@ class PhaseSpace:
 
 
 def draw_path(shares: pd.DataFrame, ax: Axes) -> None:
-    """From an open square to a filled one. It can be laid over the figure of the rest points."""
+    """It can be laid over the figure of the rest points."""
     space = PhaseSpace(shares.columns)
     if not ax.lines:
         space.draw(ax)
     path = shares.to_numpy() @ space.corners
     ax.plot(*path.T, color=BLUE, linewidth=1.2, zorder=3)
-    for place, face in ((path[0], "white"), (path[-1], BLUE)):
-        ax.plot(*place, "s", color=BLUE, markerfacecolor=face, markersize=5, zorder=5)
+    for place, face, label in ((path[0], "white", "start"), (path[-1], BLUE, "end")):
+        ax.plot(*place, "s", color=BLUE, markerfacecolor=face, markersize=5, zorder=5, label=label)
+    legend_beside(ax)

@@ -1,65 +1,105 @@
 """Labels beside points, placed so that they cover neither each other nor the points."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.patheffects import withStroke
-from matplotlib.transforms import Bbox
 
 from arena.core.arrays import Floats
+from arena.plots.style import GREY, INK
 
-_DISTANCES = (9, 20, 34, 50)
-_ANGLES = np.arange(16) * np.pi / 8
-_MOST_LINES = 3
+# The spots that a label may take: a way from its point, and a distance in typographic points.
+_ANGLES, _DISTANCES = (grid.ravel() for grid in np.meshgrid(np.arange(16) * np.pi / 8, [7, 18, 32, 48]))
+_WAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+# What a spot costs, beside its distance.
+_COVERING, _OUTSIDE, _CROSSING, _CONFUSING = 1000, 300, 45, 15
+_MARGINS = (0.16, 0.26, 0.38)
+_MOST_AT_A_POINT, _MOST_MARKS = 3, 500
 
 
-def label_points(ax: Axes, labels: Sequence[tuple[str, Sequence[Any], str]], centre: Floats) -> None:
-    """Each label is (text, point, colour). It points away from `centre` where there is room."""
-    merged: dict[tuple[float, float, str], list[str]] = {}
-    for text, (x, y), colour in labels:
-        merged.setdefault((float(f"{float(x):.9g}"), float(f"{float(y):.9g}"), colour), []).append(text)
-    figure: Any = ax.figure
+def label_points(ax: Axes, labels: Iterable[tuple[str, Sequence[Any]]]) -> None:
+    """Each label is (text, point). The margins widen if that makes room; one with no free spot is left out."""
+    texts = _by_point(labels)
+    if not texts:
+        return
+    ax.margins(_MARGINS[0])
+    figure: Any = ax.get_figure(root=True)
     figure.draw_without_rendering()
-    scale, frame = figure.dpi / 72, ax.get_window_extent()
-    spots = [ax.transData.transform(place[:2]) for place in merged]
-    taken = [Bbox([spot - 5 * scale, spot + 5 * scale]) for spot in spots]
-    outlines = _along_the_outlines(ax)
-    for ((x, y, colour), texts), spot in zip(merged.items(), spots, strict=True):
-        shown = (
-            texts if len(texts) <= _MOST_LINES else [*texts[: _MOST_LINES - 1], f"and {len(texts) - 2} more"]
+    look: dict[str, Any] = {"size": 8, "color": INK, "ha": "center", "va": "center", "zorder": 7}
+    notes = [ax.annotate(text, at, (0, 0), textcoords="offset points", **look) for at, text in texts.items()]
+    scale = figure.dpi / 72
+    halves = np.array([note.get_window_extent().size for note in notes]) / (2 * scale) + 1
+    offsets = _WAYS * (_DISTANCES[:, None] + halves[:, None] / np.abs(_WAYS).max(axis=1, keepdims=True))
+    tries = []
+    for margin in _MARGINS:
+        ax.margins(margin)
+        ax.autoscale_view()
+        spots, costs = _choose(ax, np.array(list(texts)), offsets, halves, scale)
+        tries.append((costs.mean() + 100 * margin, margin, spots, costs))
+    _, margin, spots, costs = min(tries, key=lambda each: each[0])
+    ax.margins(margin)
+    for note, own, spot, cost in zip(notes, offsets, spots, costs, strict=True):
+        if cost >= _COVERING:
+            note.remove()
+            continue
+        side = ("right", "center", "left")[1 + int(np.sign(round(_WAYS[spot, 0], 1)))]
+        halo = [withStroke(linewidth=2, foreground="white", alpha=0.7)]
+        note.set(position=tuple(own[spot]), multialignment=side, path_effects=halo, in_layout=False)
+        if _DISTANCES[spot] > _DISTANCES[0]:
+            leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 3}
+            end = tuple(_WAYS[spot] * _DISTANCES[spot])
+            ax.annotate("", note.xy, end, textcoords="offset points", arrowprops=leader, in_layout=False)
+
+
+def _by_point(labels: Iterable[tuple[str, Sequence[Any]]]) -> dict[tuple[float, float], str]:
+    merged: dict[tuple[float, float], list[str]] = {}
+    for text, (x, y) in labels:
+        merged.setdefault((float(f"{float(x):.9g}"), float(f"{float(y):.9g}")), []).append(text)
+    for texts in merged.values():
+        if len(texts) > _MOST_AT_A_POINT:
+            texts[_MOST_AT_A_POINT - 1 :] = [f"and {len(texts) - _MOST_AT_A_POINT + 1} more"]
+    return {point: "\n".join(texts) for point, texts in merged.items()}
+
+
+def _choose(
+    ax: Axes, points: Floats, offsets: Floats, halves: Floats, scale: float
+) -> tuple[list[int], Floats]:
+    """The cheapest spot for each label in turn, and its cost. Other things equal, it points outwards."""
+    places, obstacles = ax.transData.transform(points) / scale, _obstacles(ax) / scale
+    low, high = ax.bbox.get_points() / scale
+    taken, reaches = places, np.full(places.shape, 4.0)
+    spots, costs = [], []
+    for place, own, half in zip(places, offsets, halves, strict=True):
+        centres, (dx, dy) = place + own, place - (low + high) / 2
+        cost = (
+            _COVERING * _meet(centres, taken, half + reaches)
+            + _OUTSIDE * ((centres - half < low) | (centres + half > high)).any(axis=1)
+            + _CROSSING * _meet(centres, obstacles, half)
+            + _CONFUSING * _meet(centres, places[(places != place).any(axis=1)], half + 10)
+            + _DISTANCES
+            - 5 * np.cos(_ANGLES - np.arctan2(dy, dx))
         )
-        look: dict[str, Any] = {"fontsize": 8, "color": colour, "ha": "center", "va": "center", "zorder": 7}
-        note = ax.annotate("\n".join(shown), (x, y), (0, 0), textcoords="offset points", **look)
-        note.set_path_effects([withStroke(linewidth=2, foreground="white", alpha=0.7)])
-        note.set_in_layout(False)
-        half = np.array(note.get_window_extent().size) / 2 + scale
-        dx, dy = spot - ax.transData.transform(centre)
-        options = []
-        for distance in _DISTANCES:
-            for angle in _ANGLES:
-                way = np.array([np.cos(angle), np.sin(angle)])
-                offset = way * distance * scale + half * way / np.abs(way).max()
-                box = Bbox([spot + offset - half, spot + offset + half])
-                outside = not (frame.contains(*box.min) and frame.contains(*box.max))
-                cost = (
-                    1000 * box.count_overlaps(taken)
-                    + 300 * outside
-                    + distance
-                    - 8 * np.cos(angle - np.arctan2(dy, dx))
-                )
-                cost += 25 * bool(box.count_contains(outlines))
-                options.append((cost, distance, way, offset, box))
-        _, distance, way, offset, box = min(options, key=lambda option: option[0])
-        note.set_position(tuple(offset / scale))
-        taken.append(box)
-        if distance > _DISTANCES[0]:
-            leader = {"arrowstyle": "-", "color": colour, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 4}
-            ax.annotate("", (x, y), tuple(way * distance), textcoords="offset points", arrowprops=leader)
+        spots.append(int(cost.argmin()))
+        costs.append(cost.min())
+        if cost.min() < _COVERING:
+            taken, reaches = np.vstack([taken, centres[spots[-1]]]), np.vstack([reaches, half])
+    return spots, np.array(costs)
 
 
-def _along_the_outlines(ax: Axes) -> Floats:
-    """Points on the edges of the polygons drawn so far, in pixels."""
-    paths = [patch.get_transform().transform_path(patch.get_path()) for patch in ax.patches]
-    return np.concatenate([np.empty((0, 2)), *(np.asarray(path.interpolated(60).vertices) for path in paths)])
+def _meet(centres: Floats, others: Floats, reach: Floats) -> Any:
+    """Whether each of `centres` is within `reach` of any of `others`, both across and up."""
+    across, up = (np.abs(centres[:, None, axis] - others[:, axis]) < reach[..., axis] for axis in (0, 1))
+    return (across & up).any(axis=1)
+
+
+def _obstacles(ax: Axes) -> Floats:
+    """In pixels, points on the edges of the polygons drawn so far, and the marks that are no crowd."""
+    paths = [patch.get_transform().transform_path(patch.get_path()).interpolated(60) for patch in ax.patches]
+    paths += [
+        ax.transData.transform_path(line.get_path())
+        for line in ax.lines
+        if line.get_linestyle() == "None" and len(line.get_path()) <= _MOST_MARKS
+    ]
+    return np.concatenate([np.empty((0, 2)), *(np.asarray(path.vertices) for path in paths)])

@@ -3,6 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from arena.plots.parts import (
+    legend_beside,
+)
 from arena.plots.style import PALE, PALETTE
 from arena.solvers.stochastic.hidden_state import PomdpSolution
 
@@ -24,5 +27,6 @@ def draw(result: PomdpSolution, ax: Axes) -> None:
         )
     margin = np.ptp(best) / 4 or 1
     ax.set(xlim=(0, 1), ylim=(best.min() - margin, best.max() + margin), ylabel="Value")
+    ax.set_title("The value of each belief, over the plans in grey")
     ax.set_xlabel(f"Chance of {result.state_labels[-1]}, rather than {result.state_labels[0]}")
-    ax.legend(title="Best action", loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax, title="Best action")

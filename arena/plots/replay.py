@@ -18,18 +18,19 @@ def _turns(result: MatchResult, first: int, frames: int) -> range:
 
 
 def size(result: MatchResult, first: int = 0, frames: int = _FRAMES) -> tuple[float, float]:
-    return 10, 0.5 + 1.9 * math.ceil(len(_turns(result, first, frames)) / _ACROSS)
+    count = len(_turns(result, first, frames))
+    return max(4, 2.5 * min(count, _ACROSS)), 0.5 + 1.9 * math.ceil(count / _ACROSS)
 
 
 def draw(result: MatchResult, ax: Axes, first: int = 0, frames: int = _FRAMES) -> None:
     """Where the players stood and the moves that they made, for `frames` turns from turn `first`."""
     game, turns = result.game, _turns(result, first, frames)
     assert game.board is not None
-    down = math.ceil(len(turns) / _ACROSS)
+    down, across = math.ceil(len(turns) / _ACROSS), min(len(turns), _ACROSS)
     for place, turn in enumerate(turns):
         row, column = divmod(place, _ACROSS)
-        frame = ax.inset_axes((column / _ACROSS, 1 - (row + 1) / down, 0.94 / _ACROSS, 0.8 / down))
-        draw_board(game.board, frame, font=5)
+        frame = ax.inset_axes((column / across, 1 - (row + 1) / down, 0.94 / across, 0.8 / down))
+        draw_board(game.board, frame, font=6)
         for seat, (y, x) in enumerate(game.board.positions[result.states[turn]]):
             dy, dx = STEPS[game.actions[seat][result.actions[turn, seat]]]
             if dx or dy:

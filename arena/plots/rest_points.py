@@ -3,6 +3,9 @@
 import numpy as np
 from matplotlib.axes import Axes
 
+from arena.plots.parts import (
+    legend_beside,
+)
 from arena.plots.phase_space import PhaseSpace
 from arena.plots.style import GREY, INK, ORANGE
 from arena.tournaments.evolution.replicator import Flow
@@ -39,8 +42,8 @@ def draw(result: RestPoints, ax: Axes) -> None:
         ax.plot(
             *np.vstack([ends, ends[:1]]).T, color=ORANGE, linewidth=3, label=None if order else "all at rest"
         )
-    ax.legend(loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
-    ax.set_title(f"Replicator flow\n{result.payoffs.source}", fontsize="medium")
+    legend_beside(ax)
+    ax.set_title(f"Replicator flow\n{result.payoffs.source}")
 
 
 def _draw_flow(flow: Flow, space: PhaseSpace, ax: Axes) -> None:

@@ -4,6 +4,9 @@ from matplotlib.axes import Axes
 
 from arena.learners.search.breeding import Breeding
 from arena.learners.search.optimiser import SearchResult
+from arena.plots.parts import (
+    count_along,
+)
 from arena.plots.style import BLUE, INK, ORANGE
 
 
@@ -18,6 +21,7 @@ def draw(result: SearchResult, ax: Axes) -> None:
             result.fitness, color=INK, linestyle="--", linewidth=1, label="the result, in fresh matches"
         )
     ax.set(xlabel="Generation", ylabel="Mean payoff a turn" if bred else "Fitness")
-    ax.set_title(result.summary if isinstance(result, Breeding) else result.method, fontsize="medium")
+    ax.set_title(result.summary if isinstance(result, Breeding) else result.method)
+    count_along(ax.xaxis)
     ax.grid(True)
-    ax.legend(loc="lower right")
+    ax.legend(loc="upper center", bbox_to_anchor=(0.5, -0.12), ncols=3)

@@ -1,7 +1,6 @@
 """A simulation's shares over time, its path in the simplex, or its lattice: one frame, or the film."""
 
 import os
-from pathlib import Path
 from typing import Any
 
 import matplotlib as mpl
@@ -15,6 +14,10 @@ from matplotlib.patches import Patch
 from arena.core.arguments import one_of, whole_number
 from arena.core.arrays import Array
 from arena.core.errors import InputError
+from arena.plots.files import writable
+from arena.plots.parts import (
+    legend_beside,
+)
 from arena.plots.phase_space import draw_path
 from arena.plots.shares import REST, colours, draw_shares
 from arena.plots.style import STYLE
@@ -34,17 +37,16 @@ def draw(result: Simulation, ax: Axes, kind: str = "shares", frame: int = -1) ->
         draw_shares(result.shares, ax, *((result.low, result.high) if len(result.runs) > 1 else ()))
     else:
         draw_path(result.shares, ax)
-    ax.set_title(result.summary.replace("; ", "\n"), fontsize="medium")
+    ax.set_title(result.summary.replace("; ", "\n"))
 
 
 def animate(
     result: Simulation, path: str | os.PathLike[str] | None = None, *, fps: int = 10
 ) -> FuncAnimation:
     """The film of a simulation on a lattice, saved as a GIF if `path` is given."""
-    if path is not None and Path(path).suffix.lower() != ".gif":
-        raise InputError(f"cannot save a film as {Path(path).name!r}; end the name in .gif")
+    file = None if path is None else writable(path, ".gif")
     with mpl.rc_context(STYLE):
-        figure = Figure((6.4, 5))
+        figure = Figure((6.4, 5), layout="constrained")
         ax = figure.add_subplot()
         palette = _draw_lattice(result, ax, -1)
         # Laid out once, or the lattice would shift as the title changes.
@@ -56,8 +58,8 @@ def animate(
             ax.title.set_text(f"Step {result.snapshot_steps[frame]:,}")
 
         film = FuncAnimation(figure, show, len(result.snapshots), interval=1000 / whole_number(fps, "fps"))
-        if path is not None:
-            film.save(os.fspath(path), writer="pillow", dpi=100)
+        if file is not None:
+            film.save(file, writer="pillow", dpi=100)
     return film
 
 
@@ -76,7 +78,7 @@ def _draw_lattice(result: Simulation, ax: Axes, frame: int) -> Array:
         "others" if shade == REST else name: shade for name, shade in zip(result.names, shades, strict=True)
     }
     patches = [Patch(color=shade) for shade in key.values()]
-    ax.legend(patches, key.keys(), loc="upper left", bbox_to_anchor=(1, 1), fontsize="small")
-    ax.set_title(f"Step {result.snapshot_steps[frame]:,}", fontsize="medium")
+    legend_beside(ax, patches, key.keys())
+    ax.set_title(f"Step {result.snapshot_steps[frame]:,}")
     ax.set_axis_off()
     return palette

@@ -9,7 +9,12 @@ from matplotlib.patches import Patch
 
 from arena.core.arguments import one_of
 from arena.core.errors import InputError
-from arena.plots.style import PALE, PALETTE
+from arena.plots.parts import (
+    count_along,
+    legend_beside,
+    slant_if_crowded,
+)
+from arena.plots.style import DASHES, MARKERS, PALE, PALETTE
 from arena.tournaments.sweep_result import SweepResult
 
 _MEANINGS = {
@@ -18,10 +23,7 @@ _MEANINGS = {
     "wins": "Matches won",
     "rank": "Rank",
 }
-_MARKERS = "osD^vP"
 _MOST_NAMED = 14
-# The palette's yellow is too faint for a line.
-_COLOURS = PALETTE[:-1]
 
 
 def size(result: SweepResult, **options: Any) -> tuple[float, float]:
@@ -49,7 +51,7 @@ def draw(result: SweepResult, ax: Axes, value: str = "score", at: dict[str, Any]
     else:
         _draw_leaders(table, free, ax)
     title = result.summary + "".join(f", {axis} {wanted}" for axis, wanted in held.items())
-    ax.set_title(title.replace(": ", "\n", 1), fontsize="medium")
+    ax.set_title(title.replace(": ", "\n", 1))
 
 
 def _draw_lines(table: pd.DataFrame, axis: str, value: str, ax: Axes) -> None:
@@ -62,20 +64,21 @@ def _draw_lines(table: pd.DataFrame, axis: str, value: str, ax: Axes) -> None:
         if place >= _MOST_NAMED:
             lines += ax.plot(own[axis], own[value], color=PALE, linewidth=0.8, zorder=1)
             continue
-        colour, dashes = _COLOURS[place % len(_COLOURS)], ("-", "--")[place // len(_COLOURS)]
-        marker = _MARKERS[place % len(_MARKERS)] if len(own) <= 25 else ""
+        colour, dashes = PALETTE[place % len(PALETTE)], DASHES[place // len(PALETTE)]
+        marker = MARKERS[place % len(MARKERS)] if len(own) <= 25 else ""
         lines += ax.plot(own[axis], own[value], dashes, color=colour, marker=marker, markersize=4)
         if sampled:
             ax.fill_between(own[axis], own["low"], own["high"], color=colour, alpha=0.15, linewidth=0)
     labels = [*names[:_MOST_NAMED], *[f"{len(names) - _MOST_NAMED} others"] * (len(names) > _MOST_NAMED)]
-    ax.legend(lines[: len(labels)], labels, loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax, lines[: len(labels)], labels)
     if numeric and 0 < 100 * table[axis].min() <= table[axis].max():
         ax.set_xscale("log")
         ax.xaxis.set_major_formatter("{x:g}")
     elif not numeric:
-        _slant(ax)
+        slant_if_crowded(ax)
     if value == "rank":
         ax.invert_yaxis()
+        count_along(ax.yaxis)
     ax.set(xlabel=axis.capitalize(), ylabel=_MEANINGS[value] + ", with 95% band" * sampled)
     ax.grid(True)
 
@@ -87,8 +90,8 @@ def _draw_leaders(table: pd.DataFrame, axes: list[str], ax: Axes) -> None:
     leaders = table[table["best_rank"] == 1].groupby(axes, sort=False)["name"]
     grid = leaders.agg(_leader).unstack(axes[0])
     names = sorted(set(grid.to_numpy().ravel()))
-    colours = {name: _COLOURS[place % len(_COLOURS)] for place, name in enumerate(names)}
-    hatches = {name: ("", "//", "..", "xx")[place // len(_COLOURS) % 4] for place, name in enumerate(names)}
+    colours = {name: PALETTE[place % len(PALETTE)] for place, name in enumerate(names)}
+    hatches = {name: ("", "//", "..", "xx")[place // len(PALETTE) % 4] for place, name in enumerate(names)}
     for (row, column), name in np.ndenumerate(grid.to_numpy()):
         look: dict[str, Any] = {"color": colours[name], "hatch": hatches[name]}
         ax.bar(column, 1, 1, row - 0.5, edgecolor="white", **look)
@@ -96,10 +99,9 @@ def _draw_leaders(table: pd.DataFrame, axes: list[str], ax: Axes) -> None:
     ax.set_yticks(range(grid.shape[0]), list(map(_label, grid.index)))
     ax.set(xlabel=axes[0].capitalize(), ylabel=", ".join(axes[1:]).capitalize())
     ax.set(xlim=(-0.5, grid.shape[1] - 0.5), ylim=(-0.5, grid.shape[0] - 0.5))
-    if max(len(_label(each)) for each in grid.columns) * grid.shape[1] > 50:
-        _slant(ax)
+    slant_if_crowded(ax)
     patches = [Patch(facecolor=colours[name], hatch=hatches[name], edgecolor="white") for name in names]
-    ax.legend(patches, names, title="Ranks first", loc="upper left", bbox_to_anchor=(1, 1))
+    legend_beside(ax, patches, names, title="Ranks first")
 
 
 def _leader(names: pd.Series) -> str:
@@ -111,8 +113,3 @@ def _label(value: Any) -> str:
     if isinstance(value, tuple):
         return ", ".join(map(_label, value))
     return f"{value:g}" if isinstance(value, float) else str(value)
-
-
-def _slant(ax: Axes) -> None:
-    for label in ax.get_xticklabels():
-        label.set(rotation=30, horizontalalignment="right")

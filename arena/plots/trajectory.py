@@ -15,4 +15,4 @@ def size(result: Trajectory, kind: str = "shares") -> tuple[float, float]:
 def draw(result: Trajectory, ax: Axes, kind: str = "shares") -> None:
     """`kind` is "shares" or "simplex"."""
     (draw_shares if one_of(kind, "kind", ["shares", "simplex"]) == "shares" else draw_path)(result.shares, ax)
-    ax.set_title(result.method, fontsize="medium")
+    ax.set_title(result.method)

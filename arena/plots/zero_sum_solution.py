@@ -4,8 +4,12 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from arena.plots.grids import draw_values
+from arena.plots.grids import draw_values, values_size
 from arena.solvers.stochastic.shapley import ZeroSumSolution
+
+
+def size(result: ZeroSumSolution, **options: object) -> tuple[float, float]:
+    return values_size(result.game)
 
 
 def draw(result: ZeroSumSolution, ax: Axes, *, state: Any = None) -> None:

@@ -9,7 +9,7 @@ from support.reported import AWKWARD, FEW, KINDS, TRADE, stored
 
 import arena
 from arena import strategies
-from arena.plots.report import page
+from arena.plots.report import hull, page
 from arena.plots.report.cards import cards_of
 
 
@@ -37,6 +37,16 @@ def test_every_kind_has_its_ranking_heat_map_and_spec(tmp_path, kind):
         assert cells == pytest.approx(
             result.payoff_matrix.loc[rows, columns].to_numpy().ravel(), abs=5.1e-4, nan_ok=True
         )
+
+
+def test_the_matches_of_a_stochastic_game_lie_in_its_hull(tmp_path):
+    pure = ["always-cooperate", "always-defect"]
+    result = stored(tmp_path, "stochastic", players=pure, turns=None, continuation=0.8, noise=0, exact=True)
+    region, discount = hull.region_of(result)
+    # These four pairings are the hull's corners.
+    assert discount == 0.8
+    assert np.sort(region.feasible, axis=0) == pytest.approx(np.sort(result.pairings.to_numpy(), axis=0))
+    assert "at discount 0.8," in text_of(tmp_path)
 
 
 def test_names_stay_text(tmp_path):

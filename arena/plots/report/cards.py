@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.core.arrays import Ints
+from arena.core.arrays import Floats, Ints
 from arena.engine.automaton import Automaton
 from arena.engine.machine import Machine
 from arena.games.stochastic import StochasticGame
@@ -39,6 +39,11 @@ def cards_of(result: TournamentResult, entrants: Ints) -> list[Card]:
         side = schedule.sides[schedule.side_of[entrant]] if schedule.sides else ""
         cards.append(Card(entrant, record, side, *drawn[key]))
     return cards
+
+
+def svg_points(places: Floats) -> str:
+    """A diagram is in inches with y upwards, and its SVG in points with y downwards."""
+    return " ".join(f"{72 * x:.1f} {-72 * y:.1f}" for x, y in np.reshape(places, (-1, 2)).tolist())
 
 
 def _portrait(record: Record, game: StochasticGame, mirrored: bool) -> tuple[str, Diagram | None]:

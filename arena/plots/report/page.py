@@ -10,7 +10,8 @@ import numpy as np
 from arena.core.errors import InputError
 from arena.core.folders import Folder, FolderLike, StudyError
 from arena.plots import diagram, style
-from arena.plots.report.cards import cards_of
+from arena.plots.files import writable
+from arena.plots.report.cards import cards_of, svg_points
 from arena.plots.report.hull import hull_of
 from arena.plots.report.numbers import heat_maps, meetings, ranked_entrants
 from arena.plots.report.ranking import rankings_of
@@ -30,15 +31,13 @@ def report(study: TournamentResult | FolderLike, path: FolderLike | None = None)
     """
     stored = isinstance(study, str | os.PathLike)
     home = Path(study).expanduser() if isinstance(study, str | os.PathLike) else Path()
-    file = home / FILE_NAME if path is None else Path(path).expanduser()
     result = _stored_tournament(home) if stored else study
     if not isinstance(result, TournamentResult):
         raise InputError(
             f"there is no report for a {type(result).__name__}; "
             "give what Tournament(...).play() returns, or a tournament's folder"
         )
-    if file.suffix.lower() not in (".html", ".htm") or not file.parent.is_dir():
-        raise InputError(f"cannot save {file}; give a name that ends in .html, in a folder that exists")
+    file = writable(home / FILE_NAME if path is None else path, ".html", ".htm")
     file.write_text(_page(result), encoding="utf-8", errors="replace")
     return file
 
@@ -64,6 +63,7 @@ def _page(result: TournamentResult) -> str:
         lstrip_blocks=True,
     )
     templates.policies["json.dumps_kwargs"] = {"separators": (",", ":"), "allow_nan": False}
+    templates.filters["points"] = svg_points
     ranked = ranked_entrants(result)
     detailed = [roster[:MOST_IN_DETAIL] for roster in ranked]
     hull = hull_of(result)

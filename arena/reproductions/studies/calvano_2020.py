@@ -84,7 +84,10 @@ def run() -> Reproduction:
 
     def draw(ax: Any) -> None:
         ax.plot(path, "o-", label=["The firm that cuts", "Its rival"], markersize=4)
-        for label, price in {"Monopoly price": MARKET.monopoly_price, "Nash price": MARKET.nash_price}.items():
+        for label, price in {
+            "Monopoly price": MARKET.monopoly_price,
+            "Nash price": MARKET.nash_price,
+        }.items():
             ax.axhline(price, color=GREY, linestyle="--", linewidth=1)
             ax.annotate(label, (0, price), (0, 3), textcoords="offset points")
         ax.set(xlabel="Period", ylabel="Mean price", title=f"A forced price cut in period 1, in {RUNS} runs")

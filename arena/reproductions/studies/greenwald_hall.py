@@ -94,6 +94,7 @@ def run() -> Reproduction:
         faint[0].set_label("other runs of minimax-q")
         ax.set(xlabel="Steps", ylabel="A's Q-value for (south, stay) at the start")
         ax.set_title("Soccer: the first run of each learner (minimax-q is Foe-Q)")
+        ax.xaxis.set_major_formatter("{x:,.0f}")
         ax.legend(loc="center right")
 
     return Reproduction(

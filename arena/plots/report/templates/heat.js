@@ -26,7 +26,9 @@ function drawHeatMap() {
   const [side, slanted] = [rows, columns].map((own) => Math.max(...own.map((e) => pen.measureText(shortName(e)).width)));
   const [left, top, right] = [side + 10, slanted * Math.sin(SLANT) + 16, slanted * Math.cos(SLANT) + 6].map(Math.ceil);
   const fit = (room, count) => Math.max(CELL.narrowest, Math.min(CELL.widest, Math.floor(room / count)));
-  const cellWidth = fit(canvas.parentNode.clientWidth - left - right, columns.length);
+  // On a narrow screen, a map whose columns can all be named scrolls rather than shrinks.
+  const least = columns.length <= NAMED_ENTRANTS ? (CELL.named + 2) * columns.length : 600;
+  const cellWidth = fit(Math.max(least, canvas.parentNode.clientWidth - left - right), columns.length);
   const cellHeight = Math.min(36, fit(760, rows.length));
   const [width, height] = [left + cellWidth * columns.length + right, top + cellHeight * rows.length + 6];
   [canvas.width, canvas.height, canvas.style.width] = [width * devicePixelRatio, height * devicePixelRatio, `${width}px`];
