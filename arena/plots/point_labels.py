@@ -5,7 +5,9 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.lines import Line2D
 from matplotlib.patheffects import withStroke
+from matplotlib.transforms import ScaledTranslation
 
 from arena.core.arrays import Floats
 from arena.plots.style import GREY, INK
@@ -48,9 +50,9 @@ def label_points(ax: Axes, labels: Iterable[tuple[str, Sequence[Any]]]) -> None:
         halo = [withStroke(linewidth=2, foreground="white", alpha=0.7)]
         note.set(position=tuple(own[spot]), multialignment=side, path_effects=halo, in_layout=False)
         if _DISTANCES[spot] > _DISTANCES[0]:
-            leader = {"arrowstyle": "-", "color": GREY, "linewidth": 0.5, "shrinkA": 0, "shrinkB": 3}
-            end = tuple(_WAYS[spot] * _DISTANCES[spot])
-            ax.annotate("", note.xy, end, textcoords="offset points", arrowprops=leader, in_layout=False)
+            xs, ys = np.outer(_WAYS[spot], [3, _DISTANCES[spot]]) / 72
+            from_the_point = figure.dpi_scale_trans + ScaledTranslation(*note.xy, ax.transData)
+            ax.add_artist(Line2D(xs, ys, color=GREY, linewidth=0.5, transform=from_the_point, zorder=6))
 
 
 def _by_point(labels: Iterable[tuple[str, Sequence[Any]]]) -> dict[tuple[float, float], str]:
@@ -74,8 +76,8 @@ def _choose(
     for place, own, half in zip(places, offsets, halves, strict=True):
         centres, (dx, dy) = place + own, place - (low + high) / 2
         cost = (
-            _COVERING * _meet(centres, taken, half + reaches)
-            + _OUTSIDE * ((centres - half < low) | (centres + half > high)).any(axis=1)
+            _COVERING * (_meet(centres, taken, half + reaches) | (centres - half < low).any(axis=1))
+            + _OUTSIDE * (centres + half > high).any(axis=1)
             + _CROSSING * _meet(centres, obstacles, half)
             + _CONFUSING * _meet(centres, places[(places != place).any(axis=1)], half + 10)
             + _DISTANCES

@@ -297,7 +297,7 @@ def test_the_film_has_a_picture_for_each_frame(cli, tmp_path):
 @pytest.mark.parametrize(
     ("result", "options", "label"),
     [
-        (lambda: Population().simulate(2000, repetitions=2, seed=1), {}, "2 others"),
+        (lambda: Population().simulate(2000, repetitions=2, seed=1), {}, "3 others"),
         (lambda: Population(TRIO, turns=10).rest_points(), {}, "all at rest"),
         (lambda: Population(arena.get_game("bos")).replicator(1), {"kind": "simplex"}, "Row: share of Bach"),
         (lambda: Population(TRIO).invasions(), {}, "neutral drift"),

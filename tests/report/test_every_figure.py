@@ -31,7 +31,12 @@ def test_each_figure_fits_and_can_be_saved_later(name):
     for text in (ax.title, ax.xaxis.label, ax.yaxis.label) if ax.axison else (ax.title,):
         corners = text.get_window_extent().corners() if text.get_text() else []
         assert all(ax.figure.bbox.padded(2).contains(*corner) for corner in corners), text
-    upright = [label for label in ax.get_xticklabels() + ax.get_yticklabels() if not label.get_rotation()]
+    upright = [
+        label
+        for axis in (ax.xaxis, ax.yaxis)
+        for at, label in zip(axis.get_ticklocs(), axis.get_ticklabels(), strict=True)
+        if min(axis.get_view_interval()) <= at <= max(axis.get_view_interval()) and not label.get_rotation()
+    ]
     texts = [text for text in [ax.title, *ax.texts, *upright * ax.axison] if text.get_text()]
     boxes = {text: text.get_window_extent().padded(-1) for text in texts}
     assert [
