@@ -1,9 +1,11 @@
 """A Bayes net's graph, with causes above their effects."""
 
 import textwrap
+from typing import Any
 
 import networkx as nx
 from matplotlib.axes import Axes
+from matplotlib.patches import FancyArrowPatch
 
 from arena.learners.supervised.bayes_net import BayesNet
 from arena.plots.style import GREY, PALE
@@ -27,12 +29,9 @@ def draw(result: BayesNet, ax: Axes) -> None:
         cause, effect = (names[node] for node in edge)
         start, end = cause.get_position(), effect.get_position()
         # An arrow that skips a layer bends, or it could hide behind the node between.
-        arrow = {
-            "arrowstyle": "-|>",
-            "color": GREY,
-            "connectionstyle": f"arc3,rad={0.5 * (end[1] > start[1] + 1)}",
-        }
-        ends = {"patchA": cause.get_bbox_patch(), "patchB": effect.get_bbox_patch()}
-        ax.annotate("", end, start, arrowprops=arrow | ends, zorder=4)
+        bend = f"arc3,rad={0.5 * (end[1] > start[1] + 1)}"
+        ends: dict[str, Any] = {"patchA": cause.get_bbox_patch(), "patchB": effect.get_bbox_patch()}
+        look: dict[str, Any] = {"arrowstyle": "-|>", "mutation_scale": 12, "color": GREY, "zorder": 4}
+        ax.add_patch(FancyArrowPatch(start, end, connectionstyle=bend, **ends, **look))
     ax.set(xlim=(0, 1), ylim=(len(layers) - 0.5, -0.5))
     ax.set_axis_off()

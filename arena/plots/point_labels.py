@@ -1,7 +1,7 @@
 """Labels beside points, placed so that they cover neither each other nor the points."""
 
 from collections.abc import Iterable, Sequence
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from matplotlib.axes import Axes
@@ -51,7 +51,7 @@ def label_points(ax: Axes, labels: Iterable[tuple[str, Sequence[Any]]]) -> None:
         note.set(position=tuple(own[spot]), multialignment=side, path_effects=halo, in_layout=False)
         if _DISTANCES[spot] > _DISTANCES[0]:
             xs, ys = np.outer(_WAYS[spot], [3, _DISTANCES[spot]]) / 72
-            from_the_point = figure.dpi_scale_trans + ScaledTranslation(*note.xy, ax.transData)
+            from_the_point = figure.dpi_scale_trans + ScaledTranslation(*note.xy, cast(Any, ax.transData))
             ax.add_artist(Line2D(xs, ys, color=GREY, linewidth=0.5, transform=from_the_point, zorder=6))
 
 
