@@ -14,6 +14,14 @@ import arena
 from arena import learners, solvers
 
 ACCURACY = 1e-6
+# Of random MDPs: states, actions, successors, discount.
+SHAPES = [
+    (200, 5, 5, 0.99),
+    (2000, 50, 20, 0.95),
+    (20_000, 4, 1, 0.9),
+    (50_000, 10, 5, 0.99),
+    (200_000, 3, 3, 0.95),
+]
 
 
 def slippery_grid(side):
@@ -22,7 +30,7 @@ def slippery_grid(side):
     return game.transition_matrix, game.rewards[0]
 
 
-def random_mdp(states=50_000, actions=10, branches=5):
+def random_mdp(states, actions, branches):
     generator = np.random.default_rng(0)
     rows = states * actions
     entries = (
@@ -84,17 +92,27 @@ def against_planners(work, matrix, rewards, discount=0.99):
 
 def planning():
     against_planners("90,000-state slippery grid, discount 0.99", *slippery_grid(300))
-    against_planners("random MDP, 50,000 states, 10 actions, discount 0.99", *random_mdp())
+    against_planners("random MDP, 50,000 states, 10 actions, discount 0.99", *random_mdp(50_000, 10, 5))
+    against_planners("random MDP, 50 states, 4 actions, discount 0.95", *random_mdp(50, 4, 3), 0.95)
 
 
 def building_and_planning():
     """Arena copies and checks the arrays. QuantEcon takes them as they are."""
-    matrix, rewards = random_mdp()
-    ours = harness.seconds(
-        lambda: solvers.solve_mdp(arena.StochasticGame.from_mdp(matrix, rewards), 0.99, tolerance=ACCURACY)
-    )
-    theirs = harness.seconds(lambda: quantecon_values(quantecon_problem(matrix, rewards, 0.99)))
-    harness.compare("the random MDP, built from arrays and solved", ours, "QuantEcon", theirs, target=2)
+    for *shape, discount in SHAPES:
+        matrix, rewards = random_mdp(*shape)
+
+        def ours(matrix=matrix, rewards=rewards, discount=discount):
+            game = arena.StochasticGame.from_mdp(matrix, rewards)
+            return solvers.solve_mdp(game, discount, tolerance=ACCURACY).values
+
+        def theirs(matrix=matrix, rewards=rewards, discount=discount):
+            return quantecon_values(quantecon_problem(matrix, rewards, discount))
+
+        assert np.abs(ours() - theirs()).max() < 2 * ACCURACY
+        work = "built and solved: {:,} states, {} actions, {} successors, discount {}".format(
+            *shape, discount
+        )
+        harness.compare(work, harness.seconds(ours), "QuantEcon", harness.seconds(theirs), target=2)
 
 
 def minimax_by_linprog(table):

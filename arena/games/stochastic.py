@@ -181,7 +181,9 @@ class StochasticGame(SimultaneousGame):
         full = (self.state_count, *self.shape, self.state_count)
         if not isinstance(table, Transitions) and table.shape not in (flat, full):
             raise GameError(f"transitions has shape {table.shape}; these rewards need {full}, or {flat}")
-        moves = table if isinstance(table, Transitions) else Transitions.of_matrix(table, flat[0])
+        moves = table
+        if not isinstance(moves, Transitions):
+            moves = Transitions.of_matrix(table, flat[0], ordered=self.player_count > 1)
         if by_outcome is not None:
             places = moves.rows, moves.targets
             paid = np.array([np.asarray(own[places]).ravel() for own in by_outcome])

@@ -17,27 +17,35 @@ class Transitions:
     Attributes:
         rewards: [player, entry], if what a move pays depends on its outcome. Two outcomes of a move
             may then lead to the same state.
+        error: how far the sum of a row is from one at most, if the chances are known to be positive.
     """
 
     offsets: Ints
     targets: Ints
     chances: Floats
     rewards: Floats | None = None
+    error: float = np.inf
 
     @classmethod
-    def of_matrix(cls, table: Any, row_count: int) -> Self:
-        """From a numpy array or a scipy sparse matrix whose last axis is the next state."""
+    def of_matrix(cls, table: Any, row_count: int, *, ordered: bool) -> Self:
+        """From a numpy array or a scipy sparse matrix whose last axis is the next state.
+
+        If `ordered`, each row lists its states once and in order, so that equal rows look alike.
+        """
         if isinstance(table, np.ndarray):
             rows, targets = np.nonzero(table.reshape(row_count, -1))
             return cls(np.searchsorted(rows, np.arange(row_count + 1)), targets, table[table != 0])
+        from arena.games.sparse_rows import copy_rows
+
         matrix = table.reshape((row_count, table.shape[-1])).tocsr()
-        if not (matrix.has_canonical_format and matrix.data.min(initial=1) > 0):
-            matrix = matrix.copy()
-            matrix.sum_duplicates()
-            matrix.eliminate_zeros()
-        return cls(
-            matrix.indptr.astype(np.int64), matrix.indices.astype(np.int64), matrix.data.astype(np.float64)
-        )
+        if not ordered or matrix.has_canonical_format:
+            offsets, targets, chances, error = copy_rows(matrix)
+            if error < np.inf:
+                return cls(offsets, targets, chances, error=error)
+        matrix = matrix.copy()
+        matrix.sum_duplicates()
+        matrix.eliminate_zeros()
+        return cls(*copy_rows(matrix)[:3])
 
     @property
     def rows(self) -> Ints:
@@ -55,25 +63,32 @@ class Transitions:
 
     def checked(self, playable: Bools, tolerance: float = SUM_TOLERANCE) -> Self:
         """The rows that are `playable`, [state, a1, ..., an], sum to one, and all others stay in place."""
-        played, totals = playable.ravel(), self.totals(self.chances)
-        errors = totals - 1
-        bad = ~(np.abs(errors, out=errors) <= tolerance)
-        bad[np.searchsorted(self.offsets, np.flatnonzero(self.chances < 0), side="right") - 1] = True
-        if (bad & played).any():
-            row = int(np.argmax(bad & played))
+        played, parts = playable.ravel(), [self.offsets, self.targets, self.chances, self.rewards]
+        # A long sum has more rounding of its own, which dividing would not remove.
+        rounding = max(1e-15, 1e-16 * len(self.chances) / len(played))
+        if self.error > rounding:
+            totals = np.where(played, self.totals(self.chances), 1)
+            error = max(totals.max() - 1, 1 - totals.min())
+            if not (error <= tolerance and self.chances.min(initial=0) >= 0):
+                self._refuse_bad_rows(playable, totals, tolerance)
+            if error > rounding:
+                parts[2] = self.chances / np.repeat(totals, np.diff(self.offsets))
+        if not played.all():
+            parts = _with_idle_rows(Transitions(*parts), played, playable[0].size)  # type: ignore[arg-type]
+        # Kernels read these by pointer.
+        kept = [part if part is None else frozen(np.ascontiguousarray(part)) for part in parts]
+        return type(self)(*kept)  # type: ignore[arg-type]
+
+    def _refuse_bad_rows(self, playable: Bools, totals: Floats, tolerance: float) -> None:
+        bad = ~(np.abs(totals - 1) <= tolerance)
+        bad[self.rows[self.chances < 0]] = True
+        for row in np.flatnonzero(bad & playable.ravel()):
             state, *actions = map(int, np.unravel_index(row, playable.shape))
             chances = self.chances[self.offsets[row] : self.offsets[row + 1]]
             raise GameError(
                 f"in state {state} after actions {actions} the chances of the next state are "
                 f"{chances[:8].tolist()} and sum to {totals[row]:.12g}; they must be non-negative and sum to 1"
             )
-        chances = self.chances
-        if ((errors > 1e-15) & played).any():
-            chances = chances / np.repeat(np.where(played, totals, 1), np.diff(self.offsets))
-        parts = [self.offsets, self.targets, chances, self.rewards]
-        if not played.all():
-            parts = _with_idle_rows(Transitions(*parts), played, playable[0].size)  # type: ignore[arg-type]
-        return type(self)(*(part if part is None else frozen(part) for part in parts))  # type: ignore[arg-type]
 
 
 def _with_idle_rows(moves: Transitions, played: Bools, joint_count: int) -> list[Any]:

@@ -9,8 +9,7 @@ from scipy.sparse import csgraph, linalg
 
 from arena.core.arrays import Bools, Floats, Ints
 from arena.core.errors import SolverError
-from arena.solvers.stochastic.model import Model
-from arena.solvers.stochastic.sweeps import resolution
+from arena.solvers.stochastic.model import Model, resolution
 
 # In a policy: stay for ever among moves that pay nothing, or be in a terminal state.
 REST = -1

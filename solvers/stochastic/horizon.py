@@ -51,6 +51,5 @@ def solve_finite_horizon(game: GameLike, turns: int, discount: float = 1.0) -> H
     values = np.zeros((turns + 1, found.state_count))
     policy = np.zeros((turns, found.state_count), dtype=np.int64)
     for turn in reversed(range(turns)):
-        q = model.q_values(values[turn + 1], discount)
-        values[turn], policy[turn] = q.max(axis=1), q.argmax(axis=1)
+        values[turn], policy[turn], _ = model.backup(values[turn + 1], discount)
     return HorizonSolution(found, discount, frozen(values), frozen(policy))

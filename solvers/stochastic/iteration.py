@@ -12,8 +12,7 @@ from arena.games.stochastic import StochasticGame
 from arena.solvers.stochastic.backups import solve_stages, solver_for
 from arena.solvers.stochastic.concepts import FOE
 from arena.solvers.stochastic.mdp import check_summable, goal_for, solve_model
-from arena.solvers.stochastic.model import Model, expected, mixed_moves
-from arena.solvers.stochastic.sweeps import resolution
+from arena.solvers.stochastic.model import Model, expected, mixed_moves, resolution
 
 LONGEST_CYCLE = 100
 # Zero-sum sweeps that have not converged by then, as with a discount near 1, are helped every few sweeps.

@@ -15,7 +15,7 @@ from arena.engine.machine import Machine
 from arena.games.reading import GameLike
 from arena.games.stochastic import StochasticGame
 from arena.solvers.stochastic import sweeps
-from arena.solvers.stochastic.model import Model, expected, game_of
+from arena.solvers.stochastic.model import Model, expected, game_of, resolution
 from arena.solvers.stochastic.policies import stationary
 
 if TYPE_CHECKING:
@@ -139,45 +139,49 @@ def solve_model(
     max_iterations: int = MAX_ITERATIONS,
 ) -> MdpSolution:
     discount, limit = probability(discount, "discount"), whole_number(max_iterations, "max_iterations")
-    largest = max(map(abs, model.extremes))
+    largest = max(-model.survey.least, model.survey.greatest)
     check_summable(largest, 1 / (1 - discount or 1))
     goal = goal_for(largest, discount, tolerance)
     name = one_of(method or METHODS[2 * (discount == 1)], "method", METHODS)
-    if name in METHODS[:2]:
-        start = _first_values(model, discount, name)
-        sweeper = sweeps.Sweeper(model, discount, start, goal, limit if method else min(limit, _PATIENCE))
-        sweeper.value_iteration() if name == "value-iteration" else sweeper.modified_policy_iteration()
-    else:
-        from arena.solvers.stochastic.exact_methods import linear_program
-
-        start = linear_program(model, discount) if name == "linear-program" else np.zeros(len(model.rewards))
-        sweeper = sweeps.Sweeper(model, discount, start, goal, limit)
-    residual, values, policy, rounds = sweeper.residual(), sweeper.values, sweeper.policy, sweeper.rounds
-    settled = residual <= max(goal, 4 * sweeps.resolution(values))
-    if not settled and method in METHODS[:2] and rounds >= limit:
+    found = _estimate(model, discount, name, goal, limit if method else min(limit, _PATIENCE))
+    settled = found.residual <= goal or found.residual <= 4 * resolution(found.values)
+    if not settled and method in METHODS[:2] and found.iterations >= limit:
         raise SolverError(
-            f"{name} has not converged after {rounds:,} rounds: the residual is {residual:.2g}; "
-            "raise max_iterations or tolerance, or use policy-iteration"
+            f"{name} has not converged after {found.iterations:,} sweeps: the residual is "
+            f"{found.residual:.2g}; raise max_iterations or tolerance, or use policy-iteration"
         )
     if not settled or discount == 1:
-        from arena.solvers.stochastic.exact_methods import ending_policy, policy_iteration
-
-        if discount == 1:
-            policy = ending_policy(model, None if name == "policy-iteration" else values)
-        values, policy, more = policy_iteration(model, discount, policy, limit)
-        residual, rounds = (
-            float(np.abs(model.q_values(values, discount).max(axis=1) - values).max()),
-            rounds + more,
-        )
+        found = _finish(model, discount, name, found, limit)
         name = name if name == "policy-iteration" else f"{name}, then policy-iteration"
-    return MdpSolution(model, discount, frozen(values), frozen(policy), residual, rounds, name)
+    values, policy, residual, iterations = found
+    return MdpSolution(model, discount, frozen(values), frozen(policy), residual, iterations, name)
 
 
-def _first_values(model: Model, discount: float, method: str) -> Floats:
-    """Zero, as in the textbooks, or values that are sure to be too low."""
+def _estimate(model: Model, discount: float, method: str, goal: float, limit: int) -> sweeps.Estimate:
+    """All of a method but the policy iteration that may follow. Only those that need scipy import it."""
+    if method == "policy-iteration":
+        return sweeps.Estimate(np.zeros(len(model.rewards)), model.survey.policy, np.inf, 0)
+    if method == "linear-program":
+        from arena.solvers.stochastic.exact_methods import linear_program
+
+        return sweeps.assess(model, discount, linear_program(model, discount), 0)
+    floor = None
     if discount == 1:
         from arena.solvers.stochastic.exact_methods import ending_policy, policy_values
 
-        return policy_values(model, ending_policy(model), discount)
-    lowest = 0 if method == "value-iteration" else model.extremes[0] / (1 - discount)
-    return np.where(model.terminal, 0.0, lowest)
+        floor = policy_values(model, ending_policy(model), discount)
+    sweep = sweeps.value_iteration if method == "value-iteration" else sweeps.modified_policy_iteration
+    return sweep(model, discount, floor, goal, limit)
+
+
+def _finish(
+    model: Model, discount: float, method: str, found: sweeps.Estimate, limit: int
+) -> sweeps.Estimate:
+    from arena.solvers.stochastic.exact_methods import ending_policy, policy_iteration
+
+    policy = found.policy
+    if discount == 1:
+        policy = ending_policy(model, None if method == "policy-iteration" else found.values)
+    values, policy, more = policy_iteration(model, discount, policy, limit)
+    residual = float(np.abs(model.q_values(values, discount).max(axis=1) - values).max())
+    return sweeps.Estimate(values, policy, residual, found.iterations + more)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 from functools import cached_property
-from typing import TYPE_CHECKING, Self
+from typing import TYPE_CHECKING, NamedTuple, Self
 
 import numpy as np
 
@@ -10,11 +10,19 @@ from arena.core.arrays import Array, Bools, Floats, Ints, frozen
 from arena.core.errors import GameError
 from arena.games.reading import GameLike, as_stochastic_game
 from arena.games.stochastic import StochasticGame
-from arena.games.transitions import Transitions
 from arena.jit.kernels import kernel
+from arena.jit.pointers import floats_at
+from arena.solvers.stochastic.chain import Moves, moves_at, q_value
 
 if TYPE_CHECKING:
     from scipy.sparse import csr_array
+
+ROUNDING = 8 * float(np.finfo(float).eps)
+
+
+def resolution(values: Floats) -> float:
+    """The smallest change that is more than rounding."""
+    return float(ROUNDING * max(values.max(), -values.min()))
 
 
 def game_of(game: GameLike, players: int, advice: str = "") -> StochasticGame:
@@ -23,6 +31,22 @@ def game_of(game: GameLike, players: int, advice: str = "") -> StochasticGame:
         kind = "an MDP, with one player" if players == 1 else f"a game of {players} players"
         raise GameError(f"this needs {kind}; {found.name} has {found.player_count}{advice}")
     return found
+
+
+class Survey(NamedTuple):
+    """What one pass over the rewards and the lengths of the moves shows.
+
+    Attributes:
+        policy: the best action for one turn.
+        least, greatest: of each state's best reward. They bound the optimal value of a turn.
+        spans, entries: of an empty `Chain` with room for the longest move of each state.
+    """
+
+    policy: Ints
+    spans: Array
+    least: float
+    greatest: float
+    entries: int
 
 
 @dataclass(frozen=True)
@@ -44,10 +68,6 @@ class Model:
         return cls(game, frozen(np.ascontiguousarray(table).view()))
 
     @property
-    def moves(self) -> Transitions:
-        return self.game.transitions
-
-    @property
     def terminal(self) -> Bools:
         return self.game.terminal
 
@@ -56,14 +76,19 @@ class Model:
         return self.game.transition_matrix
 
     @cached_property
-    def arrays(self) -> tuple[Array, Array, Floats, Floats]:
-        return *unsigned(self.moves), self.rewards
+    def arrays(self) -> Moves:
+        moves = self.game.transitions
+        return moves.offsets, moves.targets, moves.chances, self.rewards
 
     @cached_property
-    def extremes(self) -> tuple[float, float]:
-        """The least and the greatest of each state's best reward. They bound the optimal value of a turn."""
-        best = _row_maxima(self.rewards)
-        return float(best.min()), float(best.max())
+    def survey(self) -> Survey:
+        policy, spans = np.empty(len(self.rewards), np.int64), np.empty(2 * len(self.rewards), np.uint32)
+        return Survey(policy, spans, *_survey(self.arrays, policy, spans))
+
+    def backup(self, values: Floats, discount: float) -> tuple[Floats, Ints, float]:
+        """Each state's best Q-value, the first action that has it, and the largest change from `values`."""
+        after, policy = np.empty(len(values)), np.empty(len(values), np.int64)
+        return after, policy, _backup(self.arrays, discount, np.array(values), after, policy)
 
     def q_values(self, values: Floats, discount: float) -> Floats:
         """[state, joint action]."""
@@ -77,34 +102,46 @@ def mixed_moves(chances: Floats, rows: Ints) -> "csr_array[np.float64]":
     return csr_array((chances.ravel(), (rows.ravel(), np.arange(chances.size))))
 
 
-def unsigned(moves: Transitions) -> tuple[Array, Array, Floats]:
-    """Unsigned indices spare a kernel numba's test for negative ones."""
-    return moves.offsets.view(np.uint64), moves.targets.view(np.uint64), moves.chances
-
-
 def expected(game: StochasticGame, values: Floats) -> Floats:
     """[state, a1, ..., an]: the mean of `values` over the next state."""
-    return _expected(*unsigned(game.transitions), np.array(values)).reshape(game.state_count, *game.shape)
-
-
-@kernel
-def _row_maxima(table: Floats) -> Floats:
-    """Numpy's is many times slower on short rows."""
-    maxima = np.empty(len(table))
-    for row in range(len(table)):
-        best = -np.inf
-        for column in range(table.shape[1]):
-            best = max(best, table[row, column])
-        maxima[row] = best
-    return maxima
-
-
-@kernel
-def _expected(offsets: Array, targets: Array, chances: Floats, values: Floats) -> Floats:
-    means = np.empty(len(offsets) - 1)
-    for row in range(len(means)):
-        total = 0.0
-        for entry in range(offsets[row], offsets[row + 1]):
-            total += chances[entry] * values[targets[entry]]
-        means[row] = total
+    moves, means = game.transitions, np.zeros(game.playable.shape)
+    _add_futures((moves.offsets, moves.targets, moves.chances, means.ravel()), np.array(values))
     return means
+
+
+@kernel
+def _add_futures(moves: Moves, values: Floats) -> None:
+    every, now = moves_at(moves), floats_at(values.ctypes.data)
+    for row in range(len(moves[3])):
+        every[3][row] = q_value(every, 1.0, now, row)
+
+
+@kernel
+def _backup(moves: Moves, discount: float, values: Floats, after: Floats, policy: Ints) -> float:
+    (states, actions), every, now, change = (
+        moves[3].shape,
+        moves_at(moves),
+        floats_at(values.ctypes.data),
+        0.0,
+    )
+    for state in range(states):
+        best, choice = -np.inf, 0
+        for action in range(actions):
+            value = q_value(every, discount, now, state * actions + action)
+            choice, best = action if value > best else choice, max(value, best)
+        after[state], policy[state], change = best, choice, max(change, abs(best - now[state]))
+    return change
+
+
+@kernel
+def _survey(moves: Moves, policy: Ints, spans: Array) -> tuple[float, float, int]:
+    (states, actions), (offsets, _, _, rewards) = moves[3].shape, moves_at(moves)
+    least, greatest, entries = np.inf, -np.inf, 0
+    for state in range(states):
+        best, choice, longest = -np.inf, 0, 0
+        for row in range(state * actions, (state + 1) * actions):
+            choice, best = row if rewards[row] > best else choice, max(rewards[row], best)
+            longest = max(longest, offsets[row + 1] - offsets[row])
+        policy[state], spans[2 * state], entries = choice - state * actions, entries, entries + longest
+        least, greatest = min(least, best), max(greatest, best)
+    return least, greatest, entries

@@ -180,18 +180,45 @@ def test_a_prohibitive_penalty_does_not_drown_tiny_rewards(method):
     assert solved.values * 1e12 == pytest.approx(best, abs=1e-7)
 
 
-@pytest.mark.parametrize("branches", [1, 2, 5])
-def test_the_default_method_agrees_with_policy_iteration_on_sparse_mdps(branches):
-    generator, rows = np.random.default_rng(branches), 300 * 4
+def scattered_chances(generator, states, actions, branches):
+    """Rows are out of order, and may name a state twice."""
+    rows = states * actions
     entries = (
         generator.dirichlet(np.ones(branches), rows).ravel(),
-        generator.integers(300, size=rows * branches),
+        generator.integers(states, size=rows * branches),
     )
-    chances = sparse.csr_array((*entries, np.arange(rows + 1) * branches), shape=(rows, 300))
-    game = StochasticGame.from_mdp(chances, generator.normal(size=(300, 4)))
-    fast, exact = (solvers.solve_mdp(game, 0.99, method=method) for method in (None, "policy-iteration"))
-    assert fast.method == "modified-policy-iteration"
-    assert fast.values == pytest.approx(exact.values, abs=1e-8)
+    return sparse.csr_array((*entries, np.arange(rows + 1) * branches), shape=(rows, states))
+
+
+@pytest.mark.parametrize("branches", [1, 2, 5])
+@pytest.mark.parametrize(("states", "actions"), [(3, 2), (300, 4), (40, 30)])
+def test_the_default_method_agrees_with_policy_iteration_on_sparse_mdps(states, actions, branches):
+    generator = np.random.default_rng(branches)
+    chances, noise = (
+        scattered_chances(generator, states, actions, branches),
+        generator.normal(size=(states, actions)),
+    )
+    for rewards, discount in itertools.product([noise, noise > 1, 0 * noise], [0.5, 0.99]):
+        game = StochasticGame.from_mdp(chances, rewards)
+        fast, exact = (solvers.solve_mdp(game, discount, method=each) for each in (None, "policy-iteration"))
+        assert fast.method == "modified-policy-iteration"
+        assert fast.values == pytest.approx(exact.values, abs=1e-8)
+        assert np.abs(fast.q_values.max(axis=1) - fast.values).max() <= fast.residual + 1e-13
+        assert fast.q_values[np.arange(states), fast.policy] == pytest.approx(fast.values, abs=1e-9)
+
+
+def test_a_game_keeps_its_own_checked_copy_of_sparse_chances():
+    chances = scattered_chances(np.random.default_rng(0), 6, 2, 3)
+    game, dense = StochasticGame.from_mdp(chances, np.ones((6, 2))), chances.toarray()
+    for spoiled in (-0.5, 2, np.nan, np.inf):
+        chances.data[4] = spoiled
+        with pytest.raises(arena.ArenaError, match=r"state 0 after actions \[1\]"):
+            StochasticGame.from_mdp(chances, np.ones((6, 2)))
+    for column in (-1, 6):
+        chances.indices[0] = column
+        with pytest.raises(arena.ArenaError, match="not a state"):
+            StochasticGame.from_mdp(chances, np.ones((6, 2)))
+    assert game.transition_matrix.toarray() == pytest.approx(dense)
 
 
 @pytest.mark.parametrize("form", [np.asarray, sparse.csr_array])
