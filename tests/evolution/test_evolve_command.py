@@ -13,7 +13,7 @@ from PIL import Image
 import arena
 from arena.core import jobs
 from arena.plots.dispatch import save_plot
-from arena.tournaments.evolution import Lattice, Population, evolve_memory_one
+from arena.tournaments.evolution import Lattice, Population, evolve_memory_one, on_graph
 
 TRIO = ["tft", "always-cooperate", "always-defect"]
 
@@ -127,6 +127,7 @@ def test_a_study_resumes_after_every_stride_and_extends(study, tmp_path, monkeyp
 
     monkeypatch.setattr(jobs, "ROUND_SECONDS", 0)
     monkeypatch.setattr(jobs, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(on_graph, "_EDGES_EACH_CALL", 300_000)
     stops = 0
     while True:
         try:

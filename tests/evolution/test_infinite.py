@@ -32,6 +32,37 @@ def test_cycles_keep_their_constants_of_motion():
     assert np.ptp(shares["Column"].to_numpy()) > 0.39
 
 
+@pytest.mark.parametrize("mutation", [0, 0.01])
+def test_a_long_stay_at_a_rest_point(mutation):
+    """It is stiff, so another method takes over midway."""
+    population = Population([[-1, 2], [0, 1]])
+    shares = population.replicator(2000, start=[1, 9], mutation=mutation, samples=2000).shares["0"]
+    expected = solve_ivp(
+        lambda _, x: (x * (1 - x) + mutation) * (1 - 2 * x),
+        (0, 2000),
+        [0.1],
+        "Radau",
+        shares.index,
+        rtol=1e-10,
+        atol=1e-12,
+    )
+    assert shares.to_numpy() == pytest.approx(expected.y[0], abs=1e-8)
+    assert population.replicator(1e9, start=[1, 9], mutation=mutation).final.tolist() == pytest.approx(
+        [0.5] * 2
+    )
+    with pytest.raises(arena.ArenaError, match="lower the time"):
+        population.replicator(1e15, mutation=mutation)
+
+
+def test_a_chance_of_mutation_is_its_matrix():
+    game = arena.Game(THREE[:2], THREE[1:])
+    matrices = [[0.9, 0.1], [0.1, 0.9]], np.where(np.eye(3), 0.8, 0.1)
+    for follow in (Population(game).replicator, Population(game).ecological):
+        found = follow(5, mutation=(0.1, 0.2)).shares.to_numpy()
+        assert found == pytest.approx(follow(5, mutation=matrices).shares.to_numpy())
+        assert found == pytest.approx(follow(5, mutation=(0.1, matrices[1])).shares.to_numpy())
+
+
 def test_the_absent_stay_absent_and_the_tiny_come_back():
     assert Population(THREE).replicator(start={"0": 1, "2": 1}).shares["1"].max() == 0
     leaders = Population(RPS).replicator(3000, start=[1, 1e-100, 1e-100]).shares.idxmax(axis=1)

@@ -11,6 +11,7 @@ import numpy as np
 
 from arena.core.arrays import Floats
 from arena.jit.kernels import helper, kernel
+from arena.solvers.repeated import small_jobs
 
 MAX_STATES = 4100
 
@@ -98,11 +99,11 @@ def _reduced(log_rates: Floats) -> Floats:
     """Each state's rates to and from the earlier ones once the later are gone, over its rate of leaving."""
     digits = np.array(log_rates, dtype=np.float64, order="C")
     levels = np.empty_like(digits)
-    _split_all(digits.ravel(), levels.ravel())
+    small_jobs.run(_split_all, digits.ravel(), levels.ravel(), seconds=5e-6 * digits.size)
     left = len(digits)
     while left > 1:
         until = max(1, left - 1 - _WORK_EACH_CALL // left**2)
-        _eliminate(digits, levels, left, until)
+        small_jobs.run(_eliminate, digits, levels, left, until, seconds=2e-6 * left**2 * (left + 10))
         left = until
     return digits
 

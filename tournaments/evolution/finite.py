@@ -135,9 +135,8 @@ class FinitePopulation:
             )
         process, seed = self._process(sampled), settle_seed(stored_seed(out, seed))
         origin, begin = self._beginning(process, start, layout, mutation > 0)
-        job = Sampling(
-            process, begin, seed, mutation, sample_steps(steps, samples), self._frames(frames, samples)
-        )
+        times = sample_steps(steps, samples)
+        job = Sampling(process, begin, seed, mutation, times, times[self._frames(frames, samples)])
         method = f"{self._method}, mutation {mutation:g}" + ", sampled payoffs" * sampled
         spec = {
             "seed": seed,
@@ -157,9 +156,7 @@ class FinitePopulation:
                 snapshots = snapshots.reshape(-1, *self._network.lattice.shape)
             runs = np.array([state["samples"] for state in states]) / self.size
             names = self._table.names[0]
-            result = Simulation(
-                names, runs, job.times, burn_in, seed, method, snapshots, job.times[job.frames]
-            )
+            result = Simulation(names, runs, times, burn_in, seed, method, snapshots, job.frames)
             if folder:
                 result.save(folder)
         return result

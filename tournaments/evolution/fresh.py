@@ -17,6 +17,7 @@ from arena.tournaments.evolution.graph_steps import meeting
 from arena.tournaments.evolution.networks import Network
 from arena.tournaments.evolution.on_graph import OnGraph
 from arena.tournaments.evolution.selection import BIRTH_DEATH, DEATH_BIRTH, FERMI, Selection
+from arena.tournaments.evolution.stepping import NO_LOG, Log, after
 from arena.tournaments.records import Record
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.running import pools
@@ -140,9 +141,11 @@ class Fresh(OnGraph):
         matches = len(self._weights) / (network.size if self.rule == FERMI else 1)
         self.stride = 1 + int(_TURNS_EACH_CALL / (matches * tournament.conditions.mean_length))
 
-    def advance(self, state: State, key: int, first: int, last: int, mutation: float) -> int:
+    def advance(
+        self, state: State, key: int, first: int, last: int, mutation: float, log: Log = NO_LOG
+    ) -> int:
         if not self._lucky:
-            return super().advance(state, key, first, last, mutation)
+            return super().advance(state, key, first, last, mutation, log)
         for step in range(first, last):
             contenders = self._contenders(key, step)
             strategies = state["strategies"][contenders]
@@ -150,7 +153,7 @@ class Fresh(OnGraph):
             if contested:
                 state["earned"][contenders] += self._luck(state, contenders, draw_at(~key, step))
                 self.weigh(state)
-            if super().advance(state, key, step, step + 1, mutation) == step:
+            if super().advance(state, key, step, step + 1, mutation, after(log, step)) == step:
                 return step
             if contested:
                 self._forget(state, contenders)

@@ -1,6 +1,6 @@
 """Birth-death on a graph: the one rule whose step draws among all the nodes by fitness.
 
-The kernels' arguments are as in `graph_steps`.
+A `model` is as in `graph_steps`, and its `spare` is what parents are drawn from.
 """
 
 import math
@@ -9,20 +9,18 @@ from typing import Any
 
 import numpy as np
 
-from arena.core.arrays import Floats, Ints
+from arena.core.arrays import Floats
 from arena.core.jobs import State
 from arena.engine.streams import draw, uniform
 from arena.jit.kernels import helper, kernel
 from arena.tournaments.evolution.bands import MOST_BANDS, line_up, move, propose, stands
 from arena.tournaments.evolution.graph_steps import (
     MOST_FETCHED,
-    NODES_IN_CACHE,
     by_weight,
-    change,
     log_fitness_of,
+    replace,
 )
 from arena.tournaments.evolution.prefetching import prefetch
-from arena.tournaments.evolution.selection import other_than
 from arena.tournaments.evolution.sum_tree import add_up, add_up_above, draw_leaf, empty_tree, first_leaf
 
 _BANDS = "members", "places", "starts", "sums"
@@ -43,8 +41,9 @@ class Bands:
         state.setdefault("proposals", np.zeros(1, np.int64))
         _sort(tuple(state[part] for part in _BANDS), state["earned"], fitness)
 
-    def steps(self, state: State, *arguments: Any) -> int:
-        return _by_bands(tuple(state[part] for part in _BANDS), state["proposals"], *arguments)
+    def spare(self, state: State) -> Any:
+        bands, foreseen = tuple(state[part] for part in _BANDS), np.zeros(1, np.int64)
+        return bands, state["proposals"], foreseen, np.empty((3, _FORESEEN), np.int64)
 
 
 @dataclass(frozen=True)
@@ -57,8 +56,8 @@ class Tree:
         state["tree"] = empty_tree(len(state["earned"]), self.logs)
         _plant(state["tree"], self.logs, state["earned"], fitness)
 
-    def steps(self, state: State, *arguments: Any) -> int:
-        return _by_tree(state["tree"], self.logs, *arguments)
+    def spare(self, state: State) -> Any:
+        return state["tree"], self.logs
 
 
 def parents_for(log_range: float, linear: bool) -> Bands | Tree:
@@ -91,11 +90,12 @@ def _proposed(bands: Any, stream: int, proposal: int) -> Any:
 
 
 @helper
-def _look_ahead(
-    bands: Any, matches: Any, candidates: Any, population: Any, stream: int, first: int, seen: Ints
-) -> None:
+def look_ahead(model: Any, key: int, step: int) -> None:
     """Fetch what the next proposals will likely need, a link at a time, so that the waits for memory overlap."""
-    (strategies, _, earned), (offsets, opponents, _) = population, matches
+    _, (offsets, opponents, _), candidates, _, (strategies, _, earned), (bands, made, foreseen, seen) = model
+    if made[0] < foreseen[0]:
+        return
+    stream, first, foreseen[0] = draw(key, -2), made[0], made[0] + _FORESEEN
     proposals, parents, children, count = seen[0], seen[1], seen[2], 0
     for proposal in range(first, first + _FORESEEN):
         proposals[count], parents[count] = proposal, _proposed(bands, stream, proposal)
@@ -133,61 +133,22 @@ def _look_ahead(
 
 
 @helper
-def _gives_birth(
-    parent: int,
-    node: int,
-    payoffs: Floats,
-    matches: Any,
-    population: Any,
-    mutation: float,
-    key: int,
-    step: int,
-) -> bool:
-    """The parent's offspring takes the node. Returns whether that changed it."""
-    strategies, counts, _ = population
-    new = strategies[parent]
-    if uniform(key, 5 * step + 1) < mutation:
-        new = other_than(new, len(counts), uniform(key, 5 * step + 4))
-    if new == strategies[node]:
-        return False
-    change(node, new, payoffs, matches, population)
-    return True
-
-
-@kernel
-def _by_bands(
-    bands: Any,
-    proposals: Ints,
-    payoffs: Floats,
-    matches: Any,
-    candidates: Any,
-    fitness: Any,
-    population: Any,
-    mutation: float,
-    key: int,
-    first: int,
-    last: int,
-) -> int:
-    (strategies, counts, earned), (offsets, opponents, _) = population, matches
-    stream, seen, step = draw(key, -2), np.empty((3, _FORESEEN), np.int64), first
-    while step < last and not (mutation == 0 and counts[strategies[0]] == len(strategies)):
-        proposal = proposals[0]
-        proposals[0] += 1
-        if len(strategies) > NODES_IN_CACHE and proposal % _FORESEEN == 0:
-            _look_ahead(bands, matches, candidates, population, stream, proposal, seen)
+def by_bands(model: Any, mutation: float, key: int, step: int) -> Any:
+    _, (offsets, opponents, _), candidates, fitness, (strategies, _, earned), (bands, made, _, _) = model
+    stream = draw(key, -2)
+    while True:
+        proposal = made[0]
+        made[0] += 1
         place = _proposed(bands, stream, proposal)
-        if place < 0:
-            continue
-        parent = bands[0][place]
-        if not stands(_depth(parent, bands, earned, fitness), uniform(stream, 4 * proposal + 2)):
-            continue
-        node = by_weight(parent, candidates, uniform(stream, 4 * proposal + 3))
-        if _gives_birth(parent, node, payoffs, matches, population, mutation, key, step):
-            for edge in range(offsets[node] - 1, offsets[node + 1]):
-                changed = node if edge < offsets[node] else opponents[edge]
-                move(bands, changed, int(_depth(changed, bands, earned, fitness)))
-        step += 1
-    return step
+        parent = bands[0][max(place, 0)]
+        if place >= 0 and stands(_depth(parent, bands, earned, fitness), uniform(stream, 4 * proposal + 2)):
+            break
+    node = by_weight(parent, candidates, uniform(stream, 4 * proposal + 3))
+    if replace(node, strategies[parent], model, mutation, key, step):
+        for edge in range(offsets[node] - 1, offsets[node + 1]):
+            changed = node if edge < offsets[node] else opponents[edge]
+            move(bands, changed, int(_depth(changed, bands, earned, fitness)))
+    return strategies[node]
 
 
 @helper
@@ -204,29 +165,14 @@ def _plant(tree: Floats, logs: bool, earned: Floats, fitness: Any) -> None:
         add_up(tree, node, logs)
 
 
-@kernel
-def _by_tree(
-    tree: Floats,
-    logs: bool,
-    payoffs: Floats,
-    matches: Any,
-    candidates: Any,
-    fitness: Any,
-    population: Any,
-    mutation: float,
-    key: int,
-    first: int,
-    last: int,
-) -> int:
-    (strategies, counts, earned), (offsets, opponents, _) = population, matches
-    for step in range(first, last):
-        if mutation == 0 and counts[strategies[0]] == len(strategies):
-            return step
-        parent = draw_leaf(tree, uniform(key, 5 * step), logs)
-        node = by_weight(parent, candidates, uniform(key, 5 * step + 2))
-        if _gives_birth(parent, node, payoffs, matches, population, mutation, key, step):
-            for edge in range(offsets[node] - 1, offsets[node + 1]):
-                changed = node if edge < offsets[node] else opponents[edge]
-                _set_leaf(tree, logs, changed, earned, fitness)
-                add_up_above(tree, changed, logs)
-    return last
+@helper
+def by_tree(model: Any, mutation: float, key: int, step: int) -> Any:
+    _, (offsets, opponents, _), candidates, fitness, (strategies, _, earned), (tree, logs) = model
+    parent = draw_leaf(tree, uniform(key, 5 * step), logs)
+    node = by_weight(parent, candidates, uniform(key, 5 * step + 2))
+    if replace(node, strategies[parent], model, mutation, key, step):
+        for edge in range(offsets[node] - 1, offsets[node + 1]):
+            changed = node if edge < offsets[node] else opponents[edge]
+            _set_leaf(tree, logs, changed, earned, fitness)
+            add_up_above(tree, changed, logs)
+    return strategies[node]

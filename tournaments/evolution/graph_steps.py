@@ -1,24 +1,27 @@
-"""The compiled steps of a population on a graph.
+"""The rules of a population on a graph, as `stepping` takes them.
 
-`matches` and `candidates` are sparse rows (offsets, nodes, weights); the weights of `candidates` are
-running sums within a row, or empty if they are all alike. `earned` is each node's weighted sum of
-payoffs. `fitness` is (scales, strength, linear, top): `top` is the highest log fitness there could be.
-`population` is (strategies, counts, earned).
+A `model` is (payoffs, matches, candidates, fitness, population, spare):
+
+- `matches` and `candidates` are sparse rows (offsets, nodes, weights). The weights of `candidates`
+  are running sums within a row. Weights are empty if they are all alike.
+- `fitness` is (scales, strength, linear, top), where `top` is the highest log fitness there could be.
+- `population` is (strategies, counts, earned), where `earned` is each node's weighted sum of payoffs.
+- `spare` is room for the rule's own work: a float for each candidate, and each node's next strategy.
 """
 
 from typing import Any
 
 import numpy as np
 
-from arena.core.arrays import Array, Floats, Ints
+from arena.core.arrays import Array, Floats
 from arena.engine.streams import draw, uniform
 from arena.jit.kernels import helper, kernel
 from arena.tournaments.evolution.prefetching import prefetch
-from arena.tournaments.evolution.selection import FERMI, WRIGHT_FISHER, log_fitness, other_than
+from arena.tournaments.evolution.selection import log_fitness, other_than
 
 _TIE = 1e-12
 _AHEAD = 4
-MOST_FETCHED, NODES_IN_CACHE = 8, 30_000
+MOST_FETCHED = 8
 
 
 @helper
@@ -39,10 +42,14 @@ def earn(payoffs: Floats, matches: Any, strategies: Array, earned: Floats) -> No
 
 
 @helper
-def change(node: int, new: int, payoffs: Floats, matches: Any, population: Any) -> None:
-    """Give a node another strategy, and it and its opponents their new earnings."""
-    strategies, counts, earned = population
+def replace(node: int, new: int, model: Any, mutation: float, key: int, step: int) -> bool:
+    """Give a node the strategy `new`, or a mutation of it. Returns whether that changed the node."""
+    payoffs, matches, _, _, (strategies, counts, earned), _ = model
     offsets, opponents, weights = matches
+    if uniform(key, 5 * step + 1) < mutation:
+        new = other_than(new, len(counts), uniform(key, 5 * step + 4))
+    if new == strategies[node]:
+        return False
     old, strategies[node] = strategies[node], new
     counts[old] -= 1
     counts[new] += 1
@@ -51,6 +58,7 @@ def change(node: int, new: int, payoffs: Floats, matches: Any, population: Any) 
         gain = payoffs[theirs, new] - payoffs[theirs, old]
         earned[opponents[edge]] += (weights[edge] if len(weights) else 1.0) * gain
     earned[node] = _earned_by(node, payoffs, matches, strategies)
+    return True
 
 
 @helper
@@ -76,11 +84,9 @@ def by_weight(node: int, candidates: Any, chance: float) -> Any:
 
 
 @helper
-def _by_fitness(
-    node: int, candidates: Any, strategies: Array, earned: Floats, fitness: Any, chance: float, spare: Floats
-) -> Any:
+def _by_fitness(node: int, model: Any, chance: float) -> Any:
     """The strategy of one of the node's candidates, drawn by weight times fitness."""
-    offsets, nodes, sums = candidates
+    _, _, (offsets, nodes, sums), fitness, (strategies, _, earned), (spare, _) = model
     low, count = offsets[node], offsets[node + 1] - offsets[node]
     strategy, alike = strategies[nodes[low] if count else node], True
     for index in range(count):
@@ -102,9 +108,9 @@ def _by_fitness(
 
 
 @helper
-def _best(node: int, candidates: Any, strategies: Array, earned: Floats, scales: Floats, key: int) -> Any:
+def _best(node: int, model: Any, key: int) -> Any:
     """The top scorer's strategy. In a tie the node keeps its own if it can, and else draws lots."""
-    offsets, nodes, _ = candidates
+    (offsets, nodes, _), scales, (strategies, _, earned) = model[2], model[3][0], model[4]
     top, chosen, tied = -np.inf, strategies[node], 0
     for edge in range(offsets[node], offsets[node + 1]):
         top = max(top, earned[nodes[edge]] * scales[min(nodes[edge], len(scales) - 1)])
@@ -125,8 +131,9 @@ def _focal(size: int, key: int, step: int) -> int:
 
 
 @helper
-def _look_ahead(offsets: Ints, nodes: Array, strategies: Array, earned: Floats, key: int, step: int) -> None:
+def look_ahead(model: Any, key: int, step: int) -> None:
     """Who revises next is known in advance, so a large graph's memory can be fetched while other steps run."""
+    (offsets, nodes, _), (strategies, _, earned) = model[2], model[4]
     prefetch(offsets, _focal(len(strategies), key, step + 3 * _AHEAD))
     prefetch(nodes, offsets[_focal(len(strategies), key, step + 2 * _AHEAD)])
     node = _focal(len(strategies), key, step + _AHEAD)
@@ -144,76 +151,50 @@ def meeting(candidates: Any, size: int, key: int, step: int) -> tuple[int, int]:
     return node, by_weight(node, candidates, uniform(key, 5 * step + 2))
 
 
-@kernel
-def one_at_a_time(
-    payoffs: Floats,
-    matches: Any,
-    candidates: Any,
-    fitness: Any,
-    population: tuple[Array, Ints, Floats],
-    spare: Floats,
-    rule: int,
-    mutation: float,
-    key: int,
-    first: int,
-    last: int,
-) -> int:
-    """Take the steps from `first` to `last`. Stop early, and say where, once nothing can change."""
-    strategies, counts, earned = population
-    size = len(strategies)
-    for step in range(first, last):
-        if mutation == 0 and counts[strategies[0]] == size:
-            return step
-        if size > NODES_IN_CACHE:
-            _look_ahead(candidates[0], candidates[1], strategies, earned, key, step)
-        mutates, chance = uniform(key, 5 * step + 1) < mutation, uniform(key, 5 * step + 2)
-        node = _focal(size, key, step)
-        if rule == FERMI:
-            model, new = by_weight(node, candidates, chance), strategies[node]
-            if strategies[model] != new and not mutates:
-                gap = log_fitness_of(node, earned, fitness) - log_fitness_of(model, earned, fitness)
-                new = strategies[model] if uniform(key, 5 * step + 3) < 1 / (1 + np.exp(gap)) else new
-        else:
-            new = _by_fitness(node, candidates, strategies, earned, fitness, chance, spare)
-        if mutates:
-            new = other_than(new, len(counts), uniform(key, 5 * step + 4))
-        if new != strategies[node]:
-            change(node, new, payoffs, matches, population)
-    return last
+@helper
+def fermi(model: Any, mutation: float, key: int, step: int) -> Any:
+    _, _, candidates, fitness, (strategies, _, earned), _ = model
+    node = _focal(len(strategies), key, step)
+    seen, new = by_weight(node, candidates, uniform(key, 5 * step + 2)), strategies[node]
+    if strategies[seen] != new and uniform(key, 5 * step + 1) >= mutation:
+        gap = log_fitness_of(node, earned, fitness) - log_fitness_of(seen, earned, fitness)
+        new = strategies[seen] if uniform(key, 5 * step + 3) < 1 / (1 + np.exp(gap)) else new
+    replace(node, new, model, mutation, key, step)
+    return strategies[node]
 
 
-@kernel
-def all_at_once(
-    payoffs: Floats,
-    matches: Any,
-    candidates: Any,
-    fitness: Any,
-    population: tuple[Array, Ints, Floats],
-    spare: Floats,
-    rule: int,
-    mutation: float,
-    key: int,
-    first: int,
-    last: int,
-) -> int:
-    """`one_at_a_time` for the rules whose step is a generation."""
-    strategies, counts, earned = population
-    following = np.empty_like(strategies)
-    for step in range(first, last):
-        if mutation == 0 and counts[strategies[0]] == len(strategies):
-            return step
+@helper
+def death_birth(model: Any, mutation: float, key: int, step: int) -> Any:
+    strategies = model[4][0]
+    node = _focal(len(strategies), key, step)
+    replace(node, _by_fitness(node, model, uniform(key, 5 * step + 2)), model, mutation, key, step)
+    return strategies[node]
+
+
+@helper
+def _drawn(node: int, model: Any, key: int) -> Any:
+    return _by_fitness(node, model, uniform(key, 0))
+
+
+def _all_at_once(choose: Any) -> Any:
+    """The rule by which every node takes the strategy `choose(node, model, key)`."""
+
+    @helper
+    def generation(model: Any, mutation: float, key: int, step: int) -> Any:
+        payoffs, matches, _, _, (strategies, counts, earned), (_, following) = model
         for node in range(len(strategies)):
             own = draw(draw(key, step), node)
-            if rule == WRIGHT_FISHER:
-                new = _by_fitness(node, candidates, strategies, earned, fitness, uniform(own, 0), spare)
-            else:
-                new = _best(node, candidates, strategies, earned, fitness[0], own)
+            following[node] = choose(node, model, own)
             if mutation > 0 and uniform(own, 1) < mutation:
-                new = other_than(new, len(counts), uniform(own, 2))
-            following[node] = new
+                following[node] = other_than(following[node], len(counts), uniform(own, 2))
         for node in range(len(strategies)):
             counts[strategies[node]] -= 1
             counts[following[node]] += 1
             strategies[node] = following[node]
         earn(payoffs, matches, strategies, earned)
-    return last
+        return strategies[0]
+
+    return generation
+
+
+wright_fisher, best_neighbour = _all_at_once(_drawn), _all_at_once(_best)

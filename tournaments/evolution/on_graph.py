@@ -1,16 +1,38 @@
 """A population on a graph, made ready for the compiled steps."""
 
+import functools
+from collections.abc import Callable
+from typing import Any
+
 import numpy as np
 
 from arena.core.arrays import Array, Floats, Ints
 from arena.core.jobs import State
 from arena.jit.kernels import kernel
 from arena.tournaments.evolution import graph_births as births
-from arena.tournaments.evolution.graph_steps import all_at_once, earn, one_at_a_time
+from arena.tournaments.evolution import graph_steps as rules
 from arena.tournaments.evolution.networks import Network, Sparse
-from arena.tournaments.evolution.selection import BEST_NEIGHBOUR, BIRTH_DEATH, WRIGHT_FISHER, Selection
+from arena.tournaments.evolution.selection import (
+    BEST_NEIGHBOUR,
+    BIRTH_DEATH,
+    DEATH_BIRTH,
+    FERMI,
+    WRIGHT_FISHER,
+    Selection,
+)
+from arena.tournaments.evolution.stepping import NO_LOG, Log, stepping
 
 _EDGES_EACH_CALL = 4_000_000
+_NODES_IN_CACHE = 30_000
+_RULES = {
+    FERMI: rules.fermi,
+    DEATH_BIRTH: rules.death_birth,
+    WRIGHT_FISHER: rules.wright_fisher,
+    BEST_NEIGHBOUR: rules.best_neighbour,
+    births.Bands: births.by_bands,
+    births.Tree: births.by_tree,
+}
+_LOOKS_AHEAD = {FERMI: rules.look_ahead, DEATH_BIRTH: rules.look_ahead, births.Bands: births.look_ahead}
 
 
 def graph_payoffs(payoffs: Floats, selection: Selection, network: Network) -> Floats:
@@ -43,11 +65,11 @@ class OnGraph:
             births.parents_for(top - lowest, selection.linear) if self.rule == BIRTH_DEATH else None
         )
         self._widest = int(np.diff(offsets).max())
-        self._kernel = all_at_once if self.rule >= WRIGHT_FISHER else one_at_a_time
+        self._replaced = self.size if selection.all_at_once else 1
         degrees = np.diff(self.matches[0])
-        self.stride = 1 + _EDGES_EACH_CALL // int(
-            degrees.sum() if self.rule >= WRIGHT_FISHER else degrees.max()
-        )
+        # Offspring land on a node about as often as it has neighbours; those who revise are drawn evenly.
+        edges = np.average(degrees, weights=degrees if self.parents else None)
+        self.stride = 1 + int(_EDGES_EACH_CALL / edges / self._replaced)
 
     def begin(self, counts: Ints, key: int) -> State:
         """With the strategies scattered at random."""
@@ -60,7 +82,7 @@ class OnGraph:
             "counts": np.bincount(strategies, minlength=self.strategy_count),
             "earned": np.empty(self.size),
         }
-        earn(self.payoffs, self.matches, state["strategies"], state["earned"])
+        rules.earn(self.payoffs, self.matches, state["strategies"], state["earned"])
         self.weigh(state)
         return state
 
@@ -69,12 +91,28 @@ class OnGraph:
         if self.parents:
             self.parents.weigh(state, self.fitness)
 
-    def advance(self, state: State, key: int, first: int, last: int, mutation: float) -> int:
-        graph = self.payoffs, self.matches, self.candidates, self.fitness
+    def _room(self) -> tuple[Floats, Array]:
+        return np.empty(self._widest), np.empty(self._replaced, np.int16)
+
+    def advance(
+        self, state: State, key: int, first: int, last: int, mutation: float, log: Log = NO_LOG
+    ) -> int:
         population = state["strategies"], state["counts"], state["earned"]
-        if self.parents:
-            return self.parents.steps(state, *graph, population, mutation, key, first, last)
-        return self._kernel(*graph, population, np.empty(self._widest), self.rule, mutation, key, first, last)
+        spare = self.parents.spare(state) if self.parents else self._room()
+        model = self.payoffs, self.matches, self.candidates, self.fitness, population, spare
+        rule: Any = type(self.parents) if self.parents else self.rule
+        return _steps(rule, self.size > _NODES_IN_CACHE)(
+            model, state["counts"], mutation, key, first, last, log
+        )
+
+
+@functools.cache
+def _steps(rule: Any, large: bool) -> Callable[..., int]:
+    return (
+        stepping(_RULES[rule], _LOOKS_AHEAD[rule])
+        if large and rule in _LOOKS_AHEAD
+        else stepping(_RULES[rule])
+    )
 
 
 def _rows(matrix: Sparse) -> tuple[Ints, Array, Floats]:

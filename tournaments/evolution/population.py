@@ -139,10 +139,10 @@ class Population(FinitePopulation):
         `start` is as for `simulate`, with a part for each of two populations. `mutation` is a chance
         or a matrix [parent, offspring].
         """
-        if non_negative(time, "time") == 0:
+        if (time := non_negative(time, "time")) == 0:
             raise InputError("time is 0; give a number above 0")
         flow, shares = self._flow(mutation, start, samples)
-        times = np.linspace(0, non_negative(time, "time"), int(samples) + 1)
+        times = np.linspace(0, time, int(samples) + 1)
         method = f"replicator-mutator equation, {self._selection.pressure}"
         method = method if flow.mutating else f"replicator equation, selection {self._selection.strength:g}"
         return Trajectory(

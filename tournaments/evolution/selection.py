@@ -35,9 +35,9 @@ def other_than(strategy: int, count: int, chance: float) -> int:
 
 
 def non_negative(value: object, what: str) -> float:
-    if exact(value, what) < 0:
+    if (number := exact(value, what)) < 0:
         raise InputError(f"{what} is {value}; give a number, 0 or more")
-    return float(exact(value, what))
+    return float(number)
 
 
 @dataclass(frozen=True)

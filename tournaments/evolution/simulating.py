@@ -12,10 +12,9 @@ from arena.core.errors import SolverError
 from arena.core.jobs import State
 from arena.tournaments.estimates import CONFIDENCE
 from arena.tournaments.evolution.runs import run_key
+from arena.tournaments.evolution.stepping import NO_LOG, Log, after
 from arena.tournaments.evolution.trajectories import margins
 from arena.tournaments.runner import Progress
-
-_SAMPLES_EACH_STRIDE = 1000
 
 
 class Process(Protocol):
@@ -26,13 +25,18 @@ class Process(Protocol):
 
     def begin(self, counts: Ints, key: int) -> State: ...
 
-    def advance(self, state: State, key: int, first: int, last: int, mutation: float) -> int:
-        """Take the steps from `first` to `last`. Stop early, and say where, once nothing can change."""
+    def advance(
+        self, state: State, key: int, first: int, last: int, mutation: float, log: Log = NO_LOG
+    ) -> int:
+        """Take the steps from `first` to `last`. Stop early, and say where, once nothing can change.
+
+        The times in `log` are after `first`.
+        """
 
 
 @dataclass(frozen=True)
 class Sampling:
-    """The job of one trajectory. `frames` are the samples at which the first run's nodes are kept."""
+    """The job of one trajectory. Counts are kept at the steps in `times`, and the first run's nodes at `frames`."""
 
     process: Process
     start: Callable[[int], State]
@@ -51,31 +55,27 @@ class Sampling:
         state["step"] = np.array(0)
         state["samples"] = np.zeros((len(self.times), len(state["counts"])), np.int64)
         state["snapshots"] = np.zeros((frames, self.process.size if frames else 0), np.int16)
-        self._record(state, 0)
+        state["samples"][0] = state["counts"]
+        if frames:
+            state["snapshots"][0] = state["strategies"]
         return state
 
     def advance(self, repetition: int, state: State) -> None:
         key, step = run_key(self.seed, repetition), int(state["step"])
-        sample, end = int(self.times.searchsorted(step, side="right")), step + self.process.stride
-        settled = False
-        for target in self.times[sample : sample + _SAMPLES_EACH_STRIDE].tolist():
-            last = min(target, end)
-            settled = settled or self.process.advance(state, key, step, last, self.mutation) < last
-            step = target if settled else last
-            if step == target:
-                self._record(state, sample)
-                sample += 1
-            if step == end and not settled:
-                break
+        end, log = min(step + self.process.stride, self.steps), (self.times, state["samples"])
+        film = self.frames[: len(state["snapshots"])], state["snapshots"]
+        while step < end:
+            frames, snapshots = after(film, step)
+            last = int(frames.min(initial=end))
+            step = self.process.advance(state, key, step, last, self.mutation, after(log, step))
+            if step < last:  # Nothing can change any more.
+                after(log, step)[1][:], step = state["counts"], self.steps
+            if due := np.count_nonzero(frames <= step):
+                snapshots[:due] = state["strategies"]
         state["step"] = np.array(step)
         if step == self.steps:
             for name in state.keys() - {"step", "samples", "snapshots"}:
                 del state[name]
-
-    def _record(self, state: State, sample: int) -> None:
-        state["samples"][sample] = state["counts"]
-        if len(state["snapshots"]) and self.frames[frame := self.frames.searchsorted(sample)] == sample:
-            state["snapshots"][frame] = state["strategies"]
 
 
 @dataclass(frozen=True, repr=False)

@@ -1,6 +1,7 @@
 """Steps of a well-mixed population. It is held as counts, so its size costs nothing."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -11,11 +12,11 @@ from arena.jit.kernels import helper, kernel
 from arena.tournaments.evolution.selection import (
     BIRTH_DEATH,
     FERMI,
-    WRIGHT_FISHER,
     Selection,
     log_fitness,
     other_than,
 )
+from arena.tournaments.evolution.stepping import NO_LOG, Log, stepping
 
 _WORK_EACH_CALL = 20_000_000
 
@@ -24,14 +25,12 @@ class WellMixed:
     """The state is `counts`, and `earned`: each strategy's mean payoff against the other individuals."""
 
     def __init__(self, payoffs: Floats, selection: Selection, size: int) -> None:
-        self.size, self.strategy_count = size, len(payoffs)
-        self._others = payoffs.ndim - 1
+        self.size, self._selection, self._others = size, selection, payoffs.ndim - 1
         # [the others' strategies, own strategy], so that one change reads two rows.
         self._against = np.ascontiguousarray(selection.levelled(payoffs).reshape(len(payoffs), -1).T)
-        self._selection = selection.code, selection.strength, selection.linear
-        self._kernel = _generations if selection.code == WRIGHT_FISHER else _steps
+        self._steps = _GENERATIONS if selection.all_at_once else _REVISIONS
         cost = payoffs.size * self._others if self._others > 1 else len(payoffs)
-        if selection.code == WRIGHT_FISHER:
+        if selection.all_at_once:
             cost = len(payoffs) * (cost + 20 + math.isqrt(size))
         self.stride = 1 + _WORK_EACH_CALL // cost
 
@@ -40,11 +39,13 @@ class WellMixed:
         _earn(self._against, self._others, state["counts"], self.size, state["earned"])
         return state
 
-    def advance(self, state: State, key: int, first: int, last: int, mutation: float) -> int:
-        population = state["counts"], state["earned"], self.size
-        return self._kernel(
-            self._against, self._others, *population, *self._selection, mutation, key, first, last
-        )
+    def advance(
+        self, state: State, key: int, first: int, last: int, mutation: float, log: Log = NO_LOG
+    ) -> int:
+        counts, selection = state["counts"], self._selection
+        population = self._against, self._others, counts, self.size, state["earned"]
+        model = population, selection.code, selection.strength, selection.linear, np.zeros(2 * len(counts))
+        return self._steps(model, counts, mutation, key, first, last, log)
 
 
 @kernel
@@ -101,96 +102,65 @@ def _weigh(counts: Ints, earned: Floats, strength: float, linear: bool, weights:
 
 
 @helper
-def _weighted(weights: Floats, point: float) -> int:
+def _weighted(weights: Floats, count: int, point: float) -> int:
     chosen = 0
-    for index in range(len(weights)):
+    for index in range(count):
         chosen = index if point >= 0 and weights[index] > 0 else chosen
         point -= weights[index]
     return chosen
 
 
-@kernel
-def _steps(
-    against: Floats,
-    others: int,
-    counts: Ints,
-    earned: Floats,
-    size: int,
-    rule: int,
-    strength: float,
-    linear: bool,
-    mutation: float,
-    key: int,
-    first: int,
-    last: int,
-) -> int:
-    """Take the steps from `first` to `last`. Stop early, and say where, once nothing can change."""
-    weights, total = np.empty(len(counts)), 0.0
-    for step in range(first, last):
-        place = int(uniform(key, 5 * step) * size)
-        old = new = _individual(counts, place)
-        mutates = uniform(key, 5 * step + 1) < mutation
-        if counts[old] == size:
-            if mutation == 0:
-                return step
-        elif rule == FERMI:
-            other = int(uniform(key, 5 * step + 2) * (size - 1))
-            model = _individual(counts, other + (other >= place))
-            if model != old and not mutates:
-                odds_against = np.exp(strength * (earned[old] - earned[model]))
-                new = model if uniform(key, 5 * step + 3) < 1 / (1 + odds_against) else old
+@helper
+def _revise(model: Any, mutation: float, key: int, step: int) -> int:
+    """The last of `weights` is their sum, kept under birth-death until the population changes."""
+    (against, others, counts, size, earned), rule, strength, linear, weights = model
+    place = int(uniform(key, 5 * step) * size)
+    old = new = _individual(counts, place)
+    mutates = uniform(key, 5 * step + 1) < mutation
+    if counts[old] < size and rule == FERMI:
+        other = int(uniform(key, 5 * step + 2) * (size - 1))
+        seen = _individual(counts, other + (other >= place))
+        if seen != old and not mutates:
+            odds_against = np.exp(strength * (earned[old] - earned[seen]))
+            new = seen if uniform(key, 5 * step + 3) < 1 / (1 + odds_against) else old
+    elif counts[old] < size:
+        if rule != BIRTH_DEATH or weights[-1] == 0:
+            counts[old] -= rule != BIRTH_DEATH
+            weights[-1] = _weigh(counts, earned, strength, linear, weights)
+            counts[old] += rule != BIRTH_DEATH
+        new = _weighted(weights, len(counts), uniform(key, 5 * step + 2) * weights[-1])
+    if mutates:
+        new = other_than(new, len(counts), uniform(key, 5 * step + 4))
+    if new != old:
+        counts[old] -= 1
+        counts[new] += 1
+        weights[-1] = 0.0
+        if others > 1:
+            _earn(against, others, counts, size, earned)
         else:
-            if rule != BIRTH_DEATH or total == 0:
-                counts[old] -= rule != BIRTH_DEATH
-                total = _weigh(counts, earned, strength, linear, weights)
-                counts[old] += rule != BIRTH_DEATH
-            new = _weighted(weights, uniform(key, 5 * step + 2) * total)
-        if mutates:
-            new = other_than(new, len(counts), uniform(key, 5 * step + 4))
-        if new != old:
-            counts[old] -= 1
-            counts[new] += 1
-            total = 0.0
-            if others > 1:
-                _earn(against, others, counts, size, earned)
-            else:
-                for own in range(len(counts)):
-                    earned[own] += (against[new, own] - against[old, own]) * (1 / (size - 1))
-    return last
+            for own in range(len(counts)):
+                earned[own] += (against[new, own] - against[old, own]) * (1 / (size - 1))
+    return new
 
 
-@kernel
-def _generations(
-    against: Floats,
-    others: int,
-    counts: Ints,
-    earned: Floats,
-    size: int,
-    rule: int,
-    strength: float,
-    linear: bool,
-    mutation: float,
-    key: int,
-    first: int,
-    last: int,
-) -> int:
-    """`_steps` for the Wright-Fisher rule: a multinomial sample, drawn as one binomial after another."""
-    count = len(counts)
-    weights, later = np.empty(count), np.empty(count)
-    for step in range(first, last):
-        if mutation == 0 and counts[_individual(counts, 0)] == size:
-            return step
-        total, tail, left = _weigh(counts, earned, strength, linear, weights), 0.0, size
-        for index in range(count - 1, -1, -1):
-            weights[index] += mutation * ((total - weights[index]) / max(count - 1, 1) - weights[index])
-            tail += weights[index]
-            later[index] = tail
-        for index in range(count):
-            chance = weights[index] / later[index] if left else 0.0
-            counts[index] = _binomial(left, chance, uniform(draw(key, step), index))
-            left -= counts[index]
-        _earn(against, others, counts, size, earned)
-    return last
+@helper
+def _breed(model: Any, mutation: float, key: int, step: int) -> int:
+    """A Wright-Fisher generation: a multinomial sample, drawn as one binomial after another.
+
+    The second half of `weights` holds the sum of each weight and the later ones.
+    """
+    (against, others, counts, size, earned), _, strength, linear, weights = model
+    count, total, tail, left = len(counts), _weigh(counts, earned, strength, linear, weights), 0.0, size
+    for index in range(count - 1, -1, -1):
+        weights[index] += mutation * ((total - weights[index]) / max(count - 1, 1) - weights[index])
+        tail += weights[index]
+        weights[count + index] = tail
+    for index in range(count):
+        chance = weights[index] / weights[count + index] if left else 0.0
+        counts[index] = _binomial(left, chance, uniform(draw(key, step), index))
+        left -= counts[index]
+    _earn(against, others, counts, size, earned)
+    return _individual(counts, 0)
 
 
 @helper
@@ -215,3 +185,6 @@ def _binomial(trials: int, chance: float, point: float) -> int:
         if point < 0:
             return low
     return mode
+
+
+_REVISIONS, _GENERATIONS = stepping(_revise), stepping(_breed)
