@@ -17,6 +17,10 @@ def draw(result: Verdict, ax: Axes) -> None:
         (0, result.subgame_perfect_discounts, GREEN),
     ):
         ax.plot([0, 1], [row, row], color=PALE, lw=8, solid_capstyle="butt")
+        if not discounts:
+            ax.annotate(
+                str(discounts), (0.5, row), (0, 8), textcoords="offset points", ha="center", fontsize=8
+            )
         for low, high in discounts.intervals:
             ax.plot([float(low), float(high)], [row, row], color=colour, lw=8, solid_capstyle="butt")
             if low == high:

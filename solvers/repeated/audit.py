@@ -15,9 +15,9 @@ from arena.core.arrays import Bools, Ints
 from arena.games.matrix import Game
 from arena.solvers.repeated.decisions import Problem, solve
 from arena.solvers.repeated.deviations import Deviation
+from arena.solvers.repeated.handling import policy_machine
 from arena.solvers.repeated.horizon import Horizon
 from arena.solvers.repeated.joint import Joint
-from arena.solvers.repeated.replies import policy_machine
 from arena.solvers.repeated.sweep import Discounts, Span, Sweep, common_discounts
 
 

@@ -55,33 +55,32 @@ class Problem:
             raise InputError(
                 f"{count:,} states times {horizon.turns:,} turns is over the limit of {MAX_STATE_TURNS:,}"
             )
+        play, payoffs, branches, tie = model.play, game.payoffs[seat], model.chances, FLOAT_TIE
         small = count <= EXACT_STATES and (horizon.turns or 0) <= min(EXACT_TURNS, 20 * EXACT_TURNS // count)
-        play, simple = (
-            exact_chances(model.play) if exact or (small and exact is None) else (model.play, False)
+        if exact or (small and exact is None):
+            chances, simple = exact_chances(model.play)
+            if exact or simple or count <= EXACT_STATES_IF_ROUNDED:
+                play, payoffs, branches = (
+                    chances,
+                    rationals(game.exact[seat]),
+                    np.ones(branches.shape, object),
+                )
+                tie = 0 if simple else ROUNDED_TIE
+        own_slips, my_slips = (
+            rationals(table) if play.dtype == object else table.astype(np.float64)
+            for table in (slips(own, horizon.noise), slips(mine, horizon.noise))
         )
-        if exact or (play.dtype == object and (simple or count <= EXACT_STATES_IF_ROUNDED)):
-            payoffs, branches = (
-                rationals(own_view(game.exact[seat], seat)),
-                np.ones(model.chances.shape, object),
-            )
-            slips, tie = (
-                [rationals(_slips(n, horizon.noise)) for n in (own, mine)],
-                0 if simple else ROUNDED_TIE,
-            )
-        else:
-            play, payoffs, branches = model.play, own_view(game.payoffs[seat], seat), model.chances
-            slips, tie = [_slips(n, horizon.noise).astype(np.float64) for n in (own, mine)], FLOAT_TIE
-        executed = play @ slips[0]
+        executed = play @ own_slips
         chances = (executed[:, :, None, None] * branches).swapaxes(1, 2).reshape(count, mine, -1)
         targets = model.targets.swapaxes(1, 2).reshape(chances.shape)
         scale = (executed.astype(np.float64) @ np.abs(own_view(game.payoffs[seat], seat)).T).max()
-        return cls(executed @ payoffs.T, targets, chances, slips[1], tie, float(scale))
+        return cls(executed @ own_view(payoffs, seat).T, targets, chances, my_slips, tie, float(scale))
 
     @property
     def rational(self) -> bool:
         return self.rewards.dtype == object
 
-    def number(self, value: Fraction) -> Any:
+    def number(self, value: Fraction | float) -> Any:
         return rationals(value).item() if self.rational else float(value)
 
     def plain(self, value: Any) -> Fraction | float:
@@ -102,19 +101,16 @@ class Problem:
         weights = intended @ self.slips
         chances = weights[:, :, None] * self.chances
         where = np.nonzero(chances)
-        return Sparse(len(weights), where[0], self.targets[where], chances[where]), (
-            weights * self.rewards
-        ).sum(axis=1)
+        steps = Sparse(len(weights), where[0], self.targets[where], chances[where])
+        return steps, (weights * self.rewards).sum(axis=1)
 
     def tolerance(self, values: Array) -> Any:
-        if not self.tie:
-            return 0
-        return (self.number(Fraction(self.scale)) + np.abs(values).max()) * self.number(Fraction(self.tie))
+        return self.tie and (self.number(self.scale) + np.abs(values).max()) * self.number(self.tie)
 
     def costly(self, regrets: Array, values: Array) -> Array:
         """Which `regrets` are more than the rounding of `values`."""
         beyond: Array = regrets > self.tolerance(values)
-        plain = regrets > self.number(Fraction(_WIDEST_TIE * self.scale))
+        plain = regrets > self.number(_WIDEST_TIE * self.scale)
         if not self.rational and (plain & ~beyond).any():
             raise SolverError(
                 "floating point cannot tell a gain from a tie at a discount so near 1; "
@@ -197,7 +193,8 @@ def pure(problem: Problem, policy: Ints) -> Array:
     return np.eye(len(problem.slips), dtype=problem.rewards.dtype)[policy]
 
 
-def _slips(count: int, noise: Fraction) -> Array:
+def slips(count: int, noise: Fraction) -> Array:
+    """[intended action, executed action], in Fractions."""
     return with_noise(np.eye(count, dtype=object), np.ones((1, count), dtype=bool), noise)  # type: ignore[arg-type]
 
 

@@ -15,9 +15,10 @@ from arena.games.matrix import Game
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
 from arena.games.stochastic import StochasticGame
 from arena.solvers.repeated.partition import merge_states
-from arena.solvers.repeated.seating import automata
+from arena.solvers.repeated.seating import Model, automata
 
 MAX_HIDDEN_STATES = 2000
+_WORTH_MINIMISING = 20_000
 _SAME = 1e-12
 # Any noise makes every history possible. This value is special in no game.
 _SOME_NOISE = 0.2137
@@ -58,6 +59,16 @@ def minimise(player: PlayerLike, game: GameLike = DEFAULT_GAME, seat: int = 0) -
         start=np.bincount(numbers, machine.start, len(kept)),
         roles=machine.roles,
     )
+
+
+def policy_machine(model: Model, policy: Ints, name: str, first: int | None = None) -> Machine:
+    """The machine that tracks the state of a visible `model` and plays `policy[turn, state]`, the last row for ever."""
+    turns, count = policy.shape
+    later = np.minimum(np.arange(turns) + 1, turns - 1)[:, None, None, None] * count
+    next_state = (later + model.next_state.swapaxes(1, 2)).reshape(turns * count, model.targets.shape[2], -1)
+    play = np.eye(model.targets.shape[2])[policy.ravel()]
+    machine = Machine(play, next_state, name, start=model.first if first is None else first)
+    return minimise(machine) if turns * count <= _WORTH_MINIMISING else machine
 
 
 def equivalent(a: PlayerLike, b: PlayerLike, game: GameLike | None = None, seat: int = 0) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from arena.core.arrays import Array, Bools, Ints
 from arena.core.errors import SolverError
 
-_DENSE = 400
+_DENSE = 150
 _KRYLOV_STEPS = 150
 _LONGEST_BITS = 10_000
 

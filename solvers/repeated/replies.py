@@ -5,10 +5,7 @@ from dataclasses import dataclass, field
 from fractions import Fraction
 from functools import cached_property
 
-import numpy as np
-
 from arena.core.arguments import whole_number
-from arena.core.arrays import Ints
 from arena.core.errors import SolverError
 from arena.core.exact import Number, spell
 from arena.engine.base import Strategy
@@ -16,15 +13,13 @@ from arena.engine.machine import Machine
 from arena.engine.registry import PlayerLike, get
 from arena.games.matrix import Game
 from arena.games.reading import GameLike, as_matrix_game
-from arena.solvers.repeated.beliefs import approximations, visible
+from arena.solvers.repeated.beliefs import visible
 from arena.solvers.repeated.decisions import Problem, solve
-from arena.solvers.repeated.handling import minimise
+from arena.solvers.repeated.handling import policy_machine
 from arena.solvers.repeated.histories import spell_play
 from arena.solvers.repeated.horizon import Horizon
 from arena.solvers.repeated.seating import Model
 from arena.solvers.repeated.sweep import NO_RANGES, Bound, Sweep, is_quick, plain_bound, spell_span
-
-_WORTH_MINIMISING = 20_000
 
 
 @dataclass(frozen=True, repr=False)
@@ -147,8 +142,10 @@ def best_response(
     given, name = Model.of(other, stage, 1 - seat), f"best-response({other.name})"
     model = visible(given, float(horizon.noise))
     if model is None:
-        strategy, lower, upper = _bounded(stage, other, given, seat, horizon)
-        facts = (lower, max(lower, upper), True, False, 0.0, "bounds from a finite set of beliefs", None)
+        from arena.solvers.repeated.bounds import bounded_reply
+
+        strategy, lower, upper = bounded_reply(stage, other, given, seat, horizon)
+        facts = (lower, upper, True, False, 0.0, "bounds from a finite set of beliefs", None)
         return BestResponse(stage, other, seat, horizon, strategy.renamed(name), *facts)
     problem = Problem.against(model, stage, seat, horizon, exact)
     best = solve(problem, horizon)
@@ -156,45 +153,4 @@ def best_response(
     method = "policy iteration" if turns is None else "backward induction"
     return BestResponse(
         stage, other, seat, horizon, strategy, value, value, given.hidden, True, best.error, method, model
-    )
-
-
-def policy_machine(model: Model, policy: Ints, name: str, first: int | None = None) -> Machine:
-    """The machine that tracks the state of a visible `model` and plays `policy[turn, state]`, the last row for ever."""
-    turns, count = policy.shape
-    later = np.minimum(np.arange(turns) + 1, turns - 1)[:, None, None, None] * count
-    next_state = (later + model.next_state.swapaxes(1, 2)).reshape(turns * count, model.targets.shape[2], -1)
-    play = np.eye(model.targets.shape[2])[policy.ravel()]
-    machine = Machine(play, next_state, name, start=model.first if first is None else first)
-    return minimise(machine) if turns * count <= _WORTH_MINIMISING else machine
-
-
-def _bounded(
-    game: Game, opponent: Strategy, model: Model, seat: int, horizon: Horizon
-) -> tuple[Machine, float, float]:
-    """The best of a few machines that track beliefs, what it truly earns, and what being told more would earn."""
-    from arena.solvers.repeated.expected import exact_payoffs
-
-    tracker, informed = approximations(model, float(horizon.noise))
-    near, told = (
-        solve(Problem.against(each, game, seat, horizon, False), horizon) for each in (tracker, informed)
-    )
-    candidates = [
-        policy_machine(tracker, found.policy, "reply") for found in [near] + [told] * (informed is not model)
-    ]
-    candidates += [Machine([action], [[[0]]]) for action in np.eye(game.shape[seat])]
-    earned = [
-        exact_payoffs(
-            game,
-            *(machine, opponent)[:: -1 if seat else 1],
-            turns=horizon.turns,
-            discount=horizon.discount,
-            noise=horizon.noise,
-        ).payoffs[seat]
-        for machine in candidates
-    ]
-    return (
-        candidates[int(np.argmax(earned))],
-        max(earned),
-        float(informed.start @ told.values[0] + told.error),
     )

@@ -5,8 +5,6 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import sparse
-from scipy.sparse import csgraph
 
 from arena.core.arguments import probability, start_distribution, whole_number
 from arena.core.arrays import Floats, Ints, frozen
@@ -14,13 +12,10 @@ from arena.core.errors import GameError, InputError
 from arena.engine.machine import Machine
 from arena.games.pomdp import POMDP
 from arena.games.reading import GameLike, get_game
-from arena.solvers.stochastic.beliefs import Hidden, plan
+from arena.solvers.stochastic.beliefs import MAX_BELIEFS, Hidden, plan
 from arena.solvers.stochastic.encounter import Encounter
 from arena.solvers.stochastic.mdp import goal_for
 from arena.solvers.stochastic.model import game_of
-
-MAX_HIDDEN_STATES = 300
-MAX_BELIEFS = 400
 
 
 @dataclass(frozen=True, repr=False)
@@ -81,10 +76,8 @@ def solve_pomdp(
     state, action = np.divmod(moves.rows, mdp.shape[0])
     chances = moves.chances[:, None] * found.sensor[action, moves.targets]
     entry, sight = np.nonzero(chances)
-    table = _moves(
-        found.sensor.shape, chances[entry, sight], state[entry], action[entry], sight, moves.targets[entry]
-    )
-    problem = Hidden(table, len(found.observations), mdp.rewards[0], mdp.legal[0], mdp.start)
+    entries = chances[entry, sight], state[entry], action[entry], sight, moves.targets[entry]
+    problem = Hidden.of(entries, len(found.observations), mdp.rewards[0], mdp.legal[0], mdp.start)
     return _solve(problem, discount, tolerance, max_beliefs, mdp.states, mdp.actions[0])
 
 
@@ -112,47 +105,36 @@ def best_response_to_unknown(
     weights = (
         np.full(len(listed), 1 / len(listed)) if prior is None else start_distribution(prior, len(listed))
     )
-    actions, states = found.shape[seat], found.state_count
-    firsts = np.cumsum([0, *(len(each.start) for each in encounters)])
-    parts = [
-        (
-            each.moves.chances,
-            first + each.moves.rows // actions,
-            each.moves.rows % actions,
-            each.sights,
-            first + each.moves.targets,
-        )
-        for each, first in zip(encounters, firsts, strict=False)
-    ]
-    shape = (actions, int(firsts[-1]), found.shape[1 - seat] * states)
-    problem = Hidden(
-        _moves(shape, *map(np.concatenate, zip(*parts, strict=True))),
-        shape[2],
-        np.concatenate([each.rewards[seat] for each in encounters]) * (1 - probability(discount, "discount")),
-        np.tile(found.legal[seat], (shape[1] // states, 1)),
-        np.concatenate([weight * each.start for weight, each in zip(weights, encounters, strict=True)]),
-    )
+    problem = _one_of(encounters, weights, 1 - probability(discount, "discount"))
     labels = tuple(
         f"opponent {kind}, node {node}"
         for kind, each in enumerate(encounters)
         for node in range(len(each.start))
     )
     solution = _solve(problem, discount, tolerance, max_beliefs, labels, found.actions[seat])
-    next_state = solution.successors.reshape(len(solution.actions), 1, -1, states)
+    legal, actions = found.legal[seat], np.eye(found.shape[seat])
+    next_state = solution.successors.reshape(len(solution.actions), 1, -1, found.state_count)
     # A node is never entered where its action is illegal; a machine must be legal there all the same.
-    play = np.eye(actions)[solution.actions][:, None] * found.legal[seat]
-    play = np.where(play.any(axis=2, keepdims=True), play, np.eye(actions)[found.legal[seat].argmax(axis=1)])
+    play = actions[solution.actions][:, None] * legal
+    play = np.where(play.any(axis=2, keepdims=True), play, actions[legal.argmax(axis=1)])
     return UncertainResponse(**vars(solution), strategy=Machine(play, next_state, "best response"))
 
 
-def _moves(
-    shape: tuple[int, ...], chances: Floats, state: Ints, action: Ints, sight: Ints, arrival: Ints
-) -> Any:
-    actions, states, sights = shape
-    if states > MAX_HIDDEN_STATES:
-        raise GameError(f"there are {states:,} hidden states; the limit is {MAX_HIDDEN_STATES}")
-    columns = (action * sights + sight) * states + arrival
-    return sparse.csr_array((chances, (state, columns)), shape=(states, actions * sights * states))
+def _one_of(encounters: Sequence[Encounter], weights: Floats, unit: float) -> Hidden:
+    """The encounters end to end, with rewards multiplied by `unit`."""
+    game, seat = encounters[0].game, encounters[0].seat
+    parts, first = [], 0
+    for each in encounters:
+        node, action = np.divmod(each.moves.rows, game.shape[seat])
+        parts.append((each.moves.chances, first + node, action, each.sights, first + each.moves.targets))
+        first += len(each.start)
+    return Hidden.of(
+        [np.concatenate(column) for column in zip(*parts, strict=True)],
+        game.shape[1 - seat] * game.state_count,
+        np.concatenate([each.rewards[seat] for each in encounters]) * unit,
+        np.tile(game.legal[seat], (first // game.state_count, 1)),
+        np.concatenate([weight * each.start for weight, each in zip(weights, encounters, strict=True)]),
+    )
 
 
 def _solve(
@@ -165,25 +147,16 @@ def _solve(
 ) -> PomdpSolution:
     discount = probability(discount, "discount", below_one=True)
     goal = goal_for(np.abs(problem.rewards).max() / (1 - discount), 0, tolerance)
-    controller, bound, count = plan(
-        problem, discount, goal, whole_number(max_beliefs, "max_beliefs", most=5000)
-    )
-    first, (nodes, sights) = len(problem.start), controller.successors.shape
-    edges = (np.ones(nodes * sights), (np.repeat(np.arange(nodes), sights), controller.successors.ravel()))
-    kept = csgraph.breadth_first_order(
-        sparse.csr_array(edges, shape=(nodes, nodes)), first, return_predecessors=False
-    )
-    numbers = np.zeros(nodes, dtype=np.int64)
-    numbers[kept] = np.arange(len(kept))
-    value = float(controller.values[first] @ problem.start)
+    found = plan(problem, discount, goal, whole_number(max_beliefs, "max_beliefs", most=5000))
+    controller = found.controller
     return PomdpSolution(
-        value,
-        max(bound, value),
-        bool(bound - value <= goal),
-        frozen(controller.actions[kept]),
-        frozen(numbers[controller.successors[kept]]),
-        frozen(controller.values[kept]),
+        found.value,
+        found.bound,
+        bool(found.bound - found.value <= goal),
+        frozen(controller.actions),
+        frozen(controller.successors),
+        frozen(controller.values),
         states,
         actions,
-        f"upper and lower bounds on {count} beliefs",
+        f"upper and lower bounds on {len(found.beliefs)} beliefs",
     )

@@ -116,7 +116,7 @@ def test_bounds_hold_the_value_of_searching_every_history():
     reply = solvers.best_response("matching-pennies", Machine.hidden_markov(play, moves), turns=7)
     assert "cannot be told from the moves" in str(reply)
     assert reply.value - 1e-9 <= search(np.eye(3)[0], 7) / 7 <= reply.upper + 1e-9
-    assert reply.upper - reply.value < 0.02
+    assert reply.upper - reply.value < 0.002
 
 
 @pytest.mark.slow
