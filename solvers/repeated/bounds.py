@@ -17,13 +17,13 @@ from arena.solvers.repeated.expected import exact_payoff_matrix
 from arena.solvers.repeated.handling import minimise, policy_machine
 from arena.solvers.repeated.horizon import Horizon
 from arena.solvers.repeated.seating import Model
-from arena.solvers.stochastic.beliefs import MAX_BELIEFS, MAX_HIDDEN_STATES, Hidden, Plan, plan
+from arena.solvers.stochastic.beliefs import MAX_HIDDEN_STATES, Hidden, Plan, plan
 
 # The planner needs a discount. It only picks the beliefs: both bounds are worked out for the true horizon.
 _MOST_PATIENT = 0.99
 _TOLERANCE = 1e-10
 # The planner's time grows with beliefs times the square of the states.
-_MOST_WORK = 200_000
+_MOST_BELIEFS, _MOST_WORK = 200, 200_000
 
 
 def bounded_reply(
@@ -56,7 +56,7 @@ def _plan(model: Model, payoffs: Floats, horizon: Horizon) -> Plan:
     rewards = executed @ payoffs.T @ slipped.T / (np.abs(payoffs).max() or 1)
     problem = Hidden.of(entries, mine * own, rewards, np.ones(rewards.shape, dtype=bool), model.start)
     discount = min(float(horizon.discount), _MOST_PATIENT, 1 - 1 / (horizon.turns or np.inf))
-    room = min(MAX_BELIEFS, max(_MOST_WORK // model.state_count**2, 8))
+    room = min(_MOST_BELIEFS, max(_MOST_WORK // model.state_count**2, 8))
     return plan(problem, discount, _TOLERANCE / (1 - discount), room)
 
 

@@ -21,7 +21,6 @@ from arena.solvers.stochastic.exact_methods import discounted_sums
 from arena.solvers.stochastic.mdp import MdpSolution, solve_mdp
 
 MAX_HIDDEN_STATES = 300
-MAX_BELIEFS = 400
 _SAME = 1 - 1e-12
 _EXPANSIONS, _IMPROVEMENTS = 100, 8
 

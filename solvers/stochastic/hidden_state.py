@@ -12,10 +12,12 @@ from arena.core.errors import GameError, InputError
 from arena.engine.machine import Machine
 from arena.games.pomdp import POMDP
 from arena.games.reading import GameLike, get_game
-from arena.solvers.stochastic.beliefs import MAX_BELIEFS, Hidden, plan
+from arena.solvers.stochastic.beliefs import Hidden, plan
 from arena.solvers.stochastic.encounter import Encounter
 from arena.solvers.stochastic.mdp import goal_for
 from arena.solvers.stochastic.model import game_of
+
+MAX_BELIEFS = 400
 
 
 @dataclass(frozen=True, repr=False)

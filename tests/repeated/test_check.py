@@ -223,8 +223,10 @@ def test_a_discount_near_one_does_not_turn_a_gain_into_a_tie():
 
 
 def test_an_undecided_verdict_bounds_the_gain():
-    game = Game([[3, 0], [5, 1]], np.zeros((2, 2)))
-    hidden = random_machine(np.random.default_rng(5), game, 1, 2, mixed=True, hidden=True)
+    game = Game(
+        [[1, 0], [0, 1]], np.zeros((2, 2))
+    )  # a guessing game, with too many states for the bounds to meet
+    hidden = random_machine(np.random.default_rng(5), game, 1, 8, mixed=True, hidden=True)
     reply = solvers.best_response(game, hidden, 0.9)
     verdict = solvers.check(game, reply.strategy, hidden, 0.9)
     assert verdict.nash is None
