@@ -3,6 +3,7 @@
 import atexit
 import gc
 import io
+import logging
 import pkgutil
 import sys
 from importlib import import_module
@@ -32,6 +33,9 @@ def main() -> None:
     # Imports make most of a command's objects. Searching them for cycles would take a fifth of a short run.
     gc.set_threshold(100_000)
     atexit.register(gc.freeze)
+    if sys.stderr.isatty():
+        logging.basicConfig(format="%(message)s")
+        logging.getLogger("arena").setLevel(logging.INFO)
     run(sys.argv[1:])
 
 

@@ -3,13 +3,14 @@
 import contextlib
 import hashlib
 import itertools
+import logging
 import os
 import pickle
 import secrets
 import sys
 import tempfile
 from collections.abc import Callable
-from functools import cached_property
+from functools import cache, cached_property
 from importlib import import_module
 from pathlib import Path
 from typing import Any
@@ -29,6 +30,11 @@ def cache_folder() -> Path:
     """Where compiled code is kept. `NUMBA_CACHE_DIR` moves it; deleting it is always safe."""
     chosen = os.environ.get("NUMBA_CACHE_DIR")
     return Path(chosen, "arena") if chosen else platformdirs.user_cache_path("arena")
+
+
+@cache
+def _announce_compiling() -> None:
+    logging.getLogger("arena").info("Compiling. Only the first run waits for this.")
 
 
 class CodeCache:
@@ -58,6 +64,7 @@ class CodeCache:
             stored = self._file(signature, context).read_bytes()
             payload = pickle.loads(stored)
         except (OSError, EOFError, ImportError, AttributeError, pickle.UnpicklingError):
+            _announce_compiling()
             context.refresh()
             return None
         # Loading needs only the runtime's symbols. Numba's full refresh would double start-up.
