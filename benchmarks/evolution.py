@@ -4,6 +4,7 @@ import harness  # isort: skip
 
 import tempfile
 import tracemalloc
+from functools import partial
 
 import numpy as np
 
@@ -30,6 +31,11 @@ def fermi_steps():
     harness.compare(
         "a Fermi step, 5 strategies, 100 individuals", ours / steps, "EGTtools", theirs / steps, target=10
     )
+    ours = harness.seconds(
+        lambda: Population(payoffs, workers=1).simulate(1000, mutation=0.01, seed=1).shares
+    )
+    theirs = harness.seconds(lambda: peer.run_with_mutation(1000, 1.0, 0.01, np.full(5, 20)))
+    harness.compare("1,000 such steps, each one kept", ours, "EGTtools", theirs, target=2)
 
 
 def fixation_matrix():
@@ -77,7 +83,7 @@ def sparse_graph():
             def run(steps, population=population, runs=runs):
                 return harness.seconds(
                     lambda: population.simulate(steps, mutation=0.01, seed=1, samples=1, repetitions=runs),
-                    repeat=1,
+                    repeat=2,
                 )
 
             costs.append((run(2 * side**2) - run(1)) / (2 * side**2 * runs))
@@ -110,25 +116,36 @@ def alpha_rank():
 
 
 def replicator():
+    """EGTtools has the equation, and leaves it to scipy's `odeint`, as Nashpy does."""
+    import egttools
     import nashpy
+    from scipy.integrate import odeint
 
-    payoffs, times = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0.0]]), np.linspace(0, 100, 1001)
-    start = np.array([0.6, 0.3, 0.1])
+    times, cycle = np.linspace(0, 100, 1001), np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0.0]])
+    Population(table(200)).replicator()  # Large enough to be compiled, and not interpreted.
+    for name, payoffs, start in (
+        ("rock-paper-scissors", cycle, np.array([0.6, 0.3, 0.1])),
+        ("10 strategies", 5 * table(10), np.full(10, 0.1)),
+        ("200 strategies", 5 * table(200), np.full(200, 0.005)),
+    ):
 
-    def theirs():
-        return nashpy.Game(payoffs).replicator_dynamics(y0=start, timepoints=times)
+        def ours(payoffs=payoffs, start=start):
+            return Population(payoffs).replicator(100, start=start).shares
 
-    def ours():
-        return Population(payoffs).replicator(100, start=start).shares
-
-    assert np.allclose(ours(), theirs(), atol=1e-4)
-    harness.compare(
-        "replicator path, rock-paper-scissors",
-        harness.seconds(ours),
-        "Nashpy",
-        harness.seconds(theirs),
-        target=2,
-    )
+        peers = {
+            "Nashpy": partial(nashpy.Game(payoffs).replicator_dynamics, y0=start, timepoints=times),
+            "EGTtools": partial(
+                odeint,
+                lambda x, _, table: egttools.analytical.replicator_equation(x, table),
+                start,
+                times,
+                (payoffs,),
+            ),
+        }
+        for peer, theirs in peers.items():
+            assert np.allclose(ours(), theirs(), atol=1e-3)
+            seconds = [harness.seconds(each, repeat=10) for each in (ours, theirs)]
+            harness.compare(f"replicator path, {name}", seconds[0], peer, seconds[1], target=2)
 
 
 def moran_with_fresh_matches():

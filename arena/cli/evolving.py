@@ -138,7 +138,7 @@ def _graph(given: Given) -> Any:
     sides = given["lattice"].casefold().replace("×", "x").split("x")
     if len(sides) > 2 or not all(map(is_number, sides)):
         raise InputError(f"--lattice is {given['lattice']!r}; give a side such as 100, or two such as 60x80")
-    return Lattice(sides[0], sides[-1], given.get("neighbours", 8), "no_wrap" not in given)
+    return Lattice(sides[0], sides[-1], wrap="no_wrap" not in given, **_some(given, "neighbours"))
 
 
 def _answer(method: str, population: Population, given: Given, progress: Callable[[float], None]) -> Any:

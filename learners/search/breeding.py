@@ -139,7 +139,7 @@ def _method(method: Method | str, population: int | None) -> Method:
 def _machines_for(game: StochasticGame, states: int) -> Machines:
     if set(game.shape) == {2}:
         return Machines(states)
-    return Machines(states, (game.shape[0], game.joint_count // game.shape[0]))
+    return Machines(states, actions=(game.shape[0], game.joint_count // game.shape[0]))
 
 
 def _check_fit(space: Genome, game: StochasticGame) -> None:

@@ -27,9 +27,9 @@ class Genome(Space, ABC):
 
 
 class Tables(Genome):
-    """Look-up tables on the last `depth` rounds, and an opening. Chances of C take `levels` even steps from 1 to 0."""
+    """Look-up tables on the last `depth` turns, and an opening. Chances of C take `levels` even steps from 1 to 0."""
 
-    def __init__(self, depth: int = 2, levels: int = 2) -> None:
+    def __init__(self, depth: int = 2, *, levels: int = 2) -> None:
         self.depth, self.levels = (
             whole_number(depth, "depth", most=8),
             whole_number(levels, "levels", least=2),
@@ -48,7 +48,7 @@ class Machines(Genome):
     grow when a change gives one transition its own copy of the state that it leads to.
     """
 
-    def __init__(self, states: int = 16, actions: tuple[int, int] | None = None) -> None:
+    def __init__(self, states: int = 16, *, actions: tuple[int, int] | None = None) -> None:
         self.roles, self.actions = actions is None, actions or (2, 2)
         moves = self.actions[0] * self.actions[1]
         self.states = whole_number(states, "states", most=MAX_GENES // (1 + moves))

@@ -50,7 +50,7 @@ class Box(Space):
     The bits are a Gray code, so that the next value on either side is always one change away.
     """
 
-    def __init__(self, low: Sequence[float], high: Sequence[float], bits: int = 20) -> None:
+    def __init__(self, low: Sequence[float], high: Sequence[float], *, bits: int = 20) -> None:
         self.low, self.high = float_array(low, "low"), float_array(high, "high")
         if self.low.ndim != 1 or self.low.shape != self.high.shape or (self.low > self.high).any():
             raise InputError(f"the box is {low} to {high}; give two lists of one length, with low <= high")

@@ -68,7 +68,7 @@ def fingerprint(
     """Play each of `players` (strategies, files or rosters), in the first seat, against each probe.
 
     With "probes", a feature is the share of turns against one probe that had one pair of moves. With
-    "tf-idf", a player's matches are a document whose words are runs of up to `length` rounds: a
+    "tf-idf", a player's matches are a document whose words are runs of up to `length` turns: a
     feature is a word's frequency, weighted up if few players show it, and rows have length 1.
 
     >>> fingerprint(["tft", "grim", "always-defect", "tit-for-two-tats"]).nearest("grim", 1).index[0]
@@ -88,14 +88,14 @@ def fingerprint(
         [*entrants, *testers], stage, conditions, whole_number(seed, "seed", least=0), seats=seats
     )
     pairings = np.indices((len(entrants), len(testers))).reshape(2, -1).T + np.array([0, len(entrants)])
-    runs, rounds = range(whole_number(repetitions, "repetitions")), _round_labels(stage)
+    runs, outcomes = range(whole_number(repetitions, "repetitions")), _outcome_labels(stage)
     if method == "probes":
         counts = lineup.play(pairings, runs).outcomes
         features = (counts / counts.sum(axis=1, keepdims=True)).reshape(len(entrants), -1)
-        columns = [f"{probe.name}: {each}" for probe in testers for each in rounds]
+        columns = [f"{probe.name}: {each}" for probe in testers for each in outcomes]
     else:
         features, columns = _tf_idf(
-            lineup, pairings, len(entrants), runs, rounds, whole_number(length, "length", most=12)
+            lineup, pairings, len(entrants), runs, outcomes, whole_number(length, "length", most=12)
         )
     return Fingerprints(pd.DataFrame(features, [each.name for each in entrants], columns), method)
 
@@ -125,7 +125,7 @@ def _scripted(script: Ints, legal: Bools, name: str) -> Strategy:
     return Machine(np.eye(legal.shape[1])[moves], following.reshape(-1, 1, 1), name)
 
 
-def _round_labels(game: StochasticGame) -> list[str]:
+def _outcome_labels(game: StochasticGame) -> list[str]:
     initials = [mine[:1] + theirs[:1] for mine in game.actions[0] for theirs in game.actions[1]]
     if len(set(initials)) == len(initials):
         return initials
@@ -133,11 +133,11 @@ def _round_labels(game: StochasticGame) -> list[str]:
 
 
 def _tf_idf(
-    lineup: Lineup, pairings: Ints, players: int, runs: range, rounds: list[str], length: int
+    lineup: Lineup, pairings: Ints, players: int, runs: range, outcomes: list[str], length: int
 ) -> tuple[Floats, list[str]]:
     from sklearn.feature_extraction.text import TfidfTransformer
 
-    sizes = [len(rounds) ** n for n in range(1, length + 1)]
+    sizes = [len(outcomes) ** n for n in range(1, length + 1)]
     if players * sum(sizes) > MAX_CELLS:
         raise InputError(f"length {length} makes {sum(sizes):,} words for each player; give a shorter one")
     counts = [np.zeros((players, size)) for size in sizes]
@@ -151,10 +151,10 @@ def _tf_idf(
         words = joint = np.array(matches)
         for n, own in enumerate(counts, 1):
             np.add.at(own[pairing[0]], words.ravel(), 1 / len(matches))
-            words = words[:, :-1] * len(rounds) + joint[:, n:]
+            words = words[:, :-1] * len(outcomes) + joint[:, n:]
     used = [np.flatnonzero(own.any(axis=0)) for own in counts]
     columns = [
-        " ".join(rounds[digit] for digit in np.unravel_index(word, [len(rounds)] * n))
+        " ".join(outcomes[digit] for digit in np.unravel_index(word, [len(outcomes)] * n))
         for n, own in enumerate(used, 1)
         for word in own
     ]

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from arena.core.arguments import probability
-from arena.core.arrays import Ints
+from arena.core.arrays import Floats, Ints
 from arena.core.display import as_html
 from arena.core.errors import InputError
 from arena.engine.registry import PlayerLike
@@ -85,7 +85,10 @@ def identify(
     if len(pack.their_labels) < 2:
         raise InputError(f"subjects have only one action in {stage.name}, so there is nothing to identify")
     subjects, names = pd.factorize(table["subject"])
-    mixture = _evidence(table, subjects, pack)
+    evidence, levels = _evidence(table, subjects, pack)
+    # Short experiments leave many subjects with the same record.
+    records, record_of, sharing = np.unique(evidence, axis=0, return_inverse=True, return_counts=True)
+    mixture = Mixture(np.ascontiguousarray(records.T), sharing, levels, len(pack.their_labels))
     best, intervals = mixture.best_fit(), []
     for done, index in enumerate([*range(len(pack.names)), ERROR], 1):
         intervals.append(mixture.interval(best, index, confidence))
@@ -99,7 +102,9 @@ def identify(
         shares=pd.DataFrame(shares, pd.Index(pack.names, name="name"), ["share", "low", "high"]),
         error=float(best.estimates[ERROR]),
         error_interval=intervals[ERROR],
-        posteriors=pd.DataFrame(best.posteriors, names.rename("subject"), list(pack.names)),
+        posteriors=pd.DataFrame(
+            best.posteriors.T[record_of.ravel()], names.rename("subject"), list(pack.names)
+        ),
         alike=tuple(tuple(group) for group in groups.values() if len(group) > 1),
         log_likelihood=best.log_likelihood,
         moves=len(table),
@@ -107,8 +112,8 @@ def identify(
     )
 
 
-def _evidence(table: pd.DataFrame, subjects: Ints, pack: Candidates) -> Mixture:
-    """Follows every candidate through all the matches at once, a round at a time."""
+def _evidence(table: pd.DataFrame, subjects: Ints, pack: Candidates) -> tuple[Floats, Floats]:
+    """Counts [subject, candidate, level] and the levels, from following every candidate through all matches at once."""
     own, other = (
         pd.Index(labels).get_indexer(pd.Index(table[column]))
         for column, labels in zip(("move", "other"), pack.perspective.game.actions, strict=True)
@@ -129,4 +134,4 @@ def _evidence(table: pd.DataFrame, subjects: Ints, pack: Candidates) -> Mixture:
         np.add.at(counts, (subjects[rows, None], np.arange(shape[1]), level_of[modes, moves]), 1)
         modes = pack.following[modes, other[rows, None], moves, 0][goes_on[rows]]
         rows = rows[goes_on[rows]] + 1
-    return Mixture(counts, levels, len(pack.their_labels))
+    return counts, levels

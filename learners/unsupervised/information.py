@@ -4,8 +4,8 @@ A sample is a sequence of outcomes of any type, or a table whose rows are joint 
 `kl_divergence` and the codes also take a distribution, as a dict from outcome to chance or count.
 """
 
+import functools
 import heapq
-from collections import Counter
 from collections.abc import Mapping
 from typing import Any
 
@@ -26,14 +26,9 @@ def bits(counts: Array) -> Floats:
 
 def outcome_codes(*samples: Any) -> Ints:
     """A number from 0 for each row's joint outcome."""
-    columns = [column for sample in samples for _, column in _table(sample).items()]
-    if len({len(column) for column in columns}) != 1:
-        raise InputError(f"the samples have lengths {[len(each) for each in samples]}; give equal lengths")
-    joint = np.zeros(len(columns[0]), dtype=np.int64)
-    for column in columns:
-        codes, outcomes = pd.factorize(column)
-        joint = pd.factorize(joint * len(outcomes) + codes)[0].astype(np.int64)
-    return joint
+    columns = [codes for sample in samples for codes, _ in _columns(sample)]
+    _check_lengths(columns)
+    return functools.reduce(_joined, columns)
 
 
 def entropy(sample: Any) -> float:
@@ -49,7 +44,7 @@ def entropy(sample: Any) -> float:
 
 def joint_entropy(*samples: Any) -> float:
     """H(X, Y, ...)."""
-    return float(bits(np.bincount(outcome_codes(*samples))))
+    return _coded_entropy(outcome_codes(*samples))
 
 
 def conditional_entropy(sample: Any, given: Any) -> float:
@@ -63,11 +58,11 @@ def mutual_information(first: Any, second: Any, given: Any = None) -> float:
     >>> mutual_information("CDCD", "DCDC"), mutual_information("CDCD", "CCDD")
     (1.0, 0.0)
     """
-    if given is None:
-        return max(0.0, joint_entropy(second) - conditional_entropy(second, first))
-    return max(
-        0.0, conditional_entropy(second, given) - conditional_entropy(second, outcome_codes(first, given))
-    )
+    context = () if given is None else (given,)
+    one, other = outcome_codes(first, *context), outcome_codes(second, *context)
+    _check_lengths([one, other])
+    apart = _coded_entropy(other) - (joint_entropy(*context) if context else 0)
+    return max(0.0, apart - (_coded_entropy(_joined(one, other)) - _coded_entropy(one)))
 
 
 def kl_divergence(actual: Any, assumed: Any) -> float:
@@ -95,7 +90,7 @@ def huffman_code(sample: Any) -> dict[Any, str]:
     return words
 
 
-def code_length(sample: Any, block: int = 1) -> float:
+def code_length(sample: Any, *, block: int = 1) -> float:
     """Bits a move under the Huffman code for runs of `block` moves. A last, shorter run is left out.
 
     >>> code_length("CDCDCDCD"), code_length("CDCDCDCD", block=2)
@@ -110,20 +105,39 @@ def code_length(sample: Any, block: int = 1) -> float:
     return sum(chances[outcome] * len(word) for outcome, word in huffman_code(chances).items()) / block
 
 
-def _table(sample: Any) -> pd.DataFrame:
+def _columns(sample: Any) -> list[tuple[Ints, Any]]:
+    """Each column as codes, in order of appearance, and the outcomes that they stand for."""
     if isinstance(sample, Mapping) or not hasattr(sample, "__len__"):
         raise InputError(f"{sample!r:.60} is not a sample; give a sequence of outcomes")
-    table = pd.DataFrame(list(sample) if isinstance(sample, str) else sample)
-    if table.empty:
+    if isinstance(sample, pd.Series) or (isinstance(sample, np.ndarray) and sample.ndim == 1):
+        columns = [pd.factorize(sample)]
+    else:
+        table = pd.DataFrame(list(sample) if isinstance(sample, str) else sample)
+        columns = [pd.factorize(column) for _, column in table.items()]
+    if not columns or not len(sample):
         raise InputError("a sample is empty; give at least one outcome")
-    if table.isna().any(axis=None):
+    if any(codes.min() < 0 for codes, _ in columns):
         raise InputError("a sample has missing values; drop or fill them")
-    if any(column.dtype.kind == "f" and (column % 1).any() for _, column in table.items()):
+    if any(values.dtype.kind == "f" and np.any(values % 1) for _, values in columns):
         raise InputError(
             "a sample has fractions, which could be chances or measurements; give chances as a dict "
             "{outcome: chance}, and measurements in bins or as text"
         )
-    return table
+    return columns
+
+
+def _check_lengths(columns: list[Ints]) -> None:
+    if len(lengths := list(dict.fromkeys(map(len, columns)))) != 1:
+        raise InputError(f"the samples have lengths {lengths}; give equal lengths")
+
+
+def _joined(first: Ints, second: Ints) -> Ints:
+    joint: Ints = pd.factorize(first * (second.max() + 1) + second)[0]
+    return joint
+
+
+def _coded_entropy(codes: Ints) -> float:
+    return float(bits(np.bincount(codes)))
 
 
 def _not_a_tally(sample: Any) -> Any:
@@ -137,8 +151,19 @@ def _not_a_tally(sample: Any) -> Any:
 
 def _distribution(sample: Any) -> dict[Any, float]:
     if not isinstance(sample, Mapping):
-        rows = _table(_not_a_tally(sample)).itertuples(index=False, name=None)
-        sample = Counter(row[0] if len(row) == 1 else row for row in rows)
+        columns = _columns(_not_a_tally(sample))
+        joint = functools.reduce(_joined, [codes for codes, _ in columns])
+        counts = np.bincount(joint)
+        rows = np.empty_like(counts)
+        rows[joint] = np.arange(len(joint))
+        outcomes = [values[codes[rows]].tolist() for codes, values in columns]
+        sample = dict(
+            zip(
+                outcomes[0] if len(columns) == 1 else zip(*outcomes, strict=True),
+                counts.tolist(),
+                strict=True,
+            )
+        )
     weights = float_array(list(sample.values()), "a chance")
     if (weights < 0).any() or not weights.any():
         raise InputError(f"the chances are {weights[:8].tolist()}; they must be non-negative, and not all 0")

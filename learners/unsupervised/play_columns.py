@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Mapping, Sequence
+from typing import Any
 
 import pandas as pd
 
@@ -72,26 +73,30 @@ def labelled_columns(source: object, chosen: Mapping[str, str]) -> tuple[pd.Data
     for kind in chosen:
         one_of(kind, "the kind of column", NAMES)
     if isinstance(source, pd.DataFrame):
-        header = list(map(str, source.columns))
-        cells = source.astype(object).where(source.notna(), "").map(lambda cell: str(cell).strip())
-        cells.index = pd.Index([f"row {label}" for label in source.index])
+        header, cells = (
+            list(map(str, source.columns)),
+            source.set_axis([f"row {label}" for label in source.index]),
+        )
     elif isinstance(source, str | os.PathLike):
         header, cells = _below_header(read_table(*split_sheet(str(source))).rows, chosen)
     else:
         raise InputError(f"{source!r:.60} is not recorded play; give a file or a DataFrame")
     found = find_columns(header, chosen)
     _check_complete(found, header, chosen)
-    table = pd.DataFrame(
-        {kind: cells.iloc[:, place].to_numpy() for kind, place in found.items()}, cells.index
-    )
-    table = table[(table != "").any(axis=1)].copy()
+    table = pd.DataFrame({kind: _text(cells.iloc[:, place]) for kind, place in found.items()}, cells.index)
+    table = table[(table != "").any(axis=1)]
     if table.empty:
         raise InputError("the table has a header and no plays")
-    # Statistics packages write whole numbers as 1.0 in some columns and 1 in others.
-    for kind in found:
-        if all(re.fullmatch(r"\d+\.0+", cell) for cell in table[kind].unique()):
-            table[kind] = table[kind].str.partition(".")[0]
     return table, {kind: header[place] for kind, place in found.items()}
+
+
+def _text(column: "pd.Series[Any]") -> Any:
+    codes, values = pd.factorize(column)
+    words = [str(value).strip() for value in values]
+    # Statistics packages write whole numbers as 1.0 in some columns and 1 in others.
+    if all(re.fullmatch(r"(\d+\.0+)?", word) for word in words):
+        words = [word.partition(".")[0] for word in words]
+    return pd.Series([*words, ""]).array[codes]  # A missing cell has the code -1.
 
 
 def _below_header(rows: list[Row], chosen: Mapping[str, str]) -> tuple[list[str], pd.DataFrame]:
@@ -109,7 +114,7 @@ def _below_header(rows: list[Row], chosen: Mapping[str, str]) -> tuple[list[str]
             f"{long.place} has more cells than the header; quote any cell that holds the delimiter"
         )
     cells = pd.DataFrame([row.cells for row in body], [row.place for row in body], dtype=object)
-    return header, cells.reindex(columns=range(len(header)), fill_value="").fillna("")
+    return header, cells.reindex(columns=range(len(header)))
 
 
 def _check_complete(found: Mapping[str, int], header: Sequence[str], chosen: Mapping[str, str]) -> None:

@@ -78,12 +78,9 @@ def _refuse(table: Any, bad: Any, reason: str) -> None:
 def _with_source_of_other(table: pd.DataFrame, headings: dict[str, str]) -> pd.DataFrame:
     """Keeps one of "other", "partner" and "group". A column called "opponent" may hold moves or subjects."""
     if "partner" in table and "other" not in table:
-        mutual = (
-            set(table["partner"]) == set(table["subject"]) and (table["partner"] != table["subject"]).all()
-        )
-        as_moves = (
-            set(table["partner"]) <= set(table["move"]) or not table["partner"].isin(table["subject"]).any()
-        )
+        partners, subjects, moves = (set(table[kind].unique()) for kind in ("partner", "subject", "move"))
+        mutual = partners == subjects and (table["partner"] != table["subject"]).all()
+        as_moves = partners <= moves or partners.isdisjoint(subjects)
         if as_moves and not mutual and plain_name(headings["partner"]) in ("partner", "opponent", "other"):
             table, headings["other"] = table.rename(columns={"partner": "other"}), headings["partner"]
     return table.drop(columns=[kind for kind in ("other", "partner", "group") if kind in table][1:])

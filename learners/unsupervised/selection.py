@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.stats import chi2
+from scipy.special import chdtrc
 
 from arena.core.arguments import one_of, probability, whole_number
 from arena.core.arrays import Ints
@@ -20,7 +20,7 @@ _FOLDS = 5
 
 
 def history_features(
-    match: MatchResult, seat: int = 0, depth: int = 2
+    match: MatchResult, *, seat: int = 0, depth: int = 2
 ) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
     """A row for each turn with what the player in `seat` had seen, and the move that it then made.
 
@@ -198,7 +198,7 @@ def _depends(feature: Ints, labels: Ints, context: Any, level: float | None) -> 
     statistic = 2 * float(counts @ np.log(counts / expected))
     if level is None or not freedom.any():
         return statistic > 1e-9 * len(labels)
-    return bool(chi2.sf(statistic / (1 + inflation.sum() / freedom.sum()), freedom.sum()) < level)
+    return bool(chdtrc(freedom.sum(), max(statistic, 0) / (1 + inflation.sum() / freedom.sum())) < level)
 
 
 def _brier(model: Any, X: Any, y: Ints) -> float:

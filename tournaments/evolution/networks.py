@@ -1,7 +1,7 @@
 """Who plays whom and who can replace whom: lattices and graphs, as sparse matrices."""
 
 from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass
 from functools import cached_property
 from typing import Any
 
@@ -26,6 +26,7 @@ class Lattice:
 
     rows: int
     columns: int | None = None
+    _: KW_ONLY
     neighbours: int = 8
     wrap: bool = True
 
