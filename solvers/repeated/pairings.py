@@ -15,7 +15,7 @@ from arena.solvers.repeated.chains import Chain, Machines, Rules
 from arena.solvers.repeated.seating import automata
 
 MAX_EDGES = 2**26
-_PROGRESS_REPORTS, _FEWEST_AT_ONCE = 100, 16
+_PROGRESS_REPORTS, _FEWEST_AT_ONCE = 25, 16
 
 
 class Pairings:
