@@ -108,12 +108,12 @@ class BestResponse:
     def __repr__(self) -> str:
         count = self.strategy.state_count
         machine = f"a machine of {count:,} state{'s' * (count > 1)}"
+        earns = f"earns {spell(self.value)} a turn"
         if self.complete:
-            earns = f"earns {spell(self.value)} a turn"
             return f"The best response to {self.opponent.name} {self.horizon} {earns}, with {machine}."
         return (
-            f"The state of {self.opponent.name} cannot be told from the moves. The best response {self.horizon} earns "
-            f"from {spell(self.value)} to {spell(self.upper)} a turn; {machine} earns the former."
+            f"The state of {self.opponent.name} cannot be told from the moves. The best reply found {self.horizon} "
+            f"{earns}, with {machine}; none earns over {spell(self.upper)}."
         )
 
 
