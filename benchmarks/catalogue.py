@@ -3,8 +3,11 @@
 import harness
 
 # isort: split
+import os
 import subprocess
 import sys
+import tempfile
+import time
 
 import numpy as np
 
@@ -63,8 +66,9 @@ def field():
 
 
 def start_up():
-    def python(code):
-        return lambda: subprocess.run([sys.executable, "-c", code], check=True)
+    def python(code, **variables):
+        command = [sys.executable, "-c", code]
+        return lambda: subprocess.run(command, check=True, capture_output=True, env=os.environ | variables)
 
     everyone = "strategies.roster('all') + strategies.roster('any-game')"
     enter = f"import arena; from arena import strategies; arena.Tournament({everyone}, turns=1, repetitions=1).play()"
@@ -76,6 +80,15 @@ def start_up():
         theirs,
         target=1,
     )
+    with tempfile.TemporaryDirectory() as empty:
+        started = time.perf_counter()
+        spent = harness.seconds(python(enter, NUMBA_CACHE_DIR=empty), repeat=1, warm_up=False)
+        waited = time.perf_counter() - started
+    work, against = (
+        "the same for the first time, by the wall clock",
+        f"processor time {harness.duration(spent)}",
+    )
+    harness.row(work, harness.duration(waited), against, f"{spent / waited:.1f} cores busy", "", True)
 
 
 if __name__ == "__main__":

@@ -147,4 +147,5 @@ print(time.process_time() - started)
             )
 
 
-harness.run(functions, objects, start_up)
+if __name__ == "__main__":
+    harness.run(functions, objects, start_up)

@@ -18,7 +18,6 @@ _Factory = TypeVar("_Factory", bound=Callable[..., Any])
 # A parameter of one of these types is checked when a strategy is asked for by name.
 Chance = Annotated[float, probability]
 Count = Annotated[int, functools.partial(whole_number, least=0, most=10**9)]
-Length = Annotated[int, functools.partial(whole_number, most=10**9)]
 Short = Annotated[int, functools.partial(whole_number, least=0, most=1000)]
 Run = Annotated[int, functools.partial(whole_number, most=1000)]
 Real = Annotated[float, lambda value, what: float(exact(value, what))]

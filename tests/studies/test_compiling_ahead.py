@@ -23,7 +23,7 @@ def test_workers_compile_for_the_tournament(tmp_path, monkeypatch, caplog):
     periods, shares = [2, 3, 4, 5, 6], []
     tournament = Tournament(cycles(periods), turns=60, seed=1, workers=2)
     tournament.compile(shares.append)
-    assert "Compiling up to 5 functions" in caplog.text
+    assert "up to 5 functions to compile" in caplog.text
     assert shares == sorted(shares)
     assert shares[-1] == 1
     caplog.clear()

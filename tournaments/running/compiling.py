@@ -47,9 +47,7 @@ def compile_entrants(
             functions.pop().play(nobody_seated)
     if len(functions) < _LEAST_FUNCTIONS - 1 or not os.access(cache_folder(), os.W_OK):
         return
-    logging.getLogger("arena").warning(
-        "Compiling up to %d functions. They are kept, so the next run need not wait.", len(functions) + 1
-    )
+    logging.getLogger("arena").warning("There are up to %d functions to compile, once.", len(functions) + 1)
     # The longest go first: the match loop, and teams.
     jobs: list[Work] = [
         Job(schedule.pairings[:0], range(0), None),
