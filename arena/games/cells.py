@@ -9,10 +9,10 @@ from typing import Any, Literal, TypeVar
 
 from arena.core.arguments import one_of
 from arena.core.errors import GameError, InputError
-from arena.core.exact import MINUS_SIGNS, exact, is_number
+from arena.core.exact import MINUS_SIGNS, is_number
 from arena.core.tables import WORKBOOK, Row, readings
 from arena.games.grid import Grid, find_grid
-from arena.games.matrix import Game
+from arena.games.matrix import Game, plain_number
 
 Kind = Literal["pairs", "symmetric", "zero-sum"]
 
@@ -20,7 +20,6 @@ _Result = TypeVar("_Result")
 
 KINDS = ("pairs", "symmetric", "zero-sum")
 _WHICH_KIND = "--kind symmetric or --kind zero-sum (kind= in Python)"
-_SHORT_NUMBER = re.compile(r"-?\d{1,9}(\.\d{1,6})?", re.ASCII)
 # Those who write decimal commas separate cells with these.
 _WITH_DECIMAL_COMMAS = (";", "\t")
 _ONE_OR_TWO = re.compile(rf"[-+{MINUS_SIGNS}]?\d+,\d+")
@@ -136,12 +135,10 @@ def _as_shown(text: str) -> int | float | Fraction:
 
 
 def _number(text: str) -> int | float | Fraction:
-    short = _SHORT_NUMBER.fullmatch(text)
-    if short:
-        return float(text) if short[1] else int(text)  # 15 digits survive the trip through a float
     if not text:
         raise InputError("a cell is empty; give it a payoff")
-    return exact(text.replace(",", ".") if is_number(text.replace(",", ".")) else text, "a payoff")
+    pointed = text.replace(",", ".")
+    return plain_number(pointed if "," not in text or is_number(pointed) else text)
 
 
 def _halves(cell: str) -> list[str]:

@@ -2,6 +2,7 @@
 
 import itertools
 import math
+import re
 from decimal import Decimal
 from fractions import Fraction
 from functools import cached_property
@@ -16,6 +17,7 @@ from arena.core.exact import exact, spell
 from arena.games.base import SimultaneousGame
 
 MAX_PAYOFFS = 100_000_000
+_DECIMAL = re.compile(r"-?\d{1,30}(\.\d{1,30})?([eE][-+]?\d\d?)?", re.ASCII)
 _MOST_PRINTED = 20  # rows or columns
 
 
@@ -137,23 +139,38 @@ def check_size(shape: tuple[int, ...]) -> None:
         raise GameError(f"the game has {count:.3g} payoffs; the limit is {MAX_PAYOFFS:,}")
 
 
-def _as_written(payoffs: Any, player: int) -> Array:
+def plain_number(text: str) -> int | float | Fraction:
+    """The number that `text` spells, as an int or a float where that loses nothing. Those are far quicker."""
+    if not _DECIMAL.fullmatch(text):
+        return exact(text, "a payoff")
+    if text.lstrip("-").isdigit():
+        return int(text)
+    # 15 digits survive the trip through a float.
+    return float(text) if len(text) <= 16 or repr(float(text)) == text else Fraction(Decimal(text))
+
+
+def _as_written(payoffs: Any, seat: int) -> Array:
     """A private copy as int64, float64 or Fractions, whichever holds the numbers without loss."""
     if hasattr(payoffs, "__array__"):
         table = np.asarray(payoffs)
         if table.dtype == np.float64:
             return table.copy()
+        if table.dtype in (np.float32, np.float16):
+            return table.astype(str).astype(np.float64)
         if table.dtype.kind in "biu" and np.abs(table.astype(np.float64)).max(initial=0) < 2**53:
             return table.astype(np.int64)
     else:
-        _check_rows(payoffs, f"player {player + 1}'s payoffs")
+        _check_rows(payoffs, f"player {seat + 1}'s payoffs")
         table = np.array(payoffs, dtype=object)
         kinds = set(map(type, table.flat))
-        if kinds <= {int, float} and all(abs(cell) < 2**53 for cell in table.flat):
+        if kinds <= {int, float} and max(map(abs, table.flat), default=0) < 2**53:
             return table.astype(np.float64 if float in kinds else np.int64)
     try:
         cells = [
-            exact(cell, f"player {player + 1}'s payoff at {list(at)}") for at, cell in np.ndenumerate(table)
+            cell
+            if type(cell) is Fraction and cell.numerator.bit_length() < 1000
+            else exact(cell, f"player {seat + 1}'s payoff at {list(at)}")
+            for at, cell in zip(itertools.product(*map(range, table.shape)), table.flat, strict=True)
         ]
     except InputError as error:
         raise GameError(str(error)) from None
@@ -161,9 +178,8 @@ def _as_written(payoffs: Any, player: int) -> Array:
 
 
 def _check_rows(rows: Any, what: str) -> None:
-    if not isinstance(rows, list | tuple) or not any(
-        isinstance(row, list | tuple | np.ndarray) for row in rows
-    ):
+    kinds = set(map(type, rows)) if isinstance(rows, list | tuple) else ()
+    if not any(issubclass(kind, list | tuple | np.ndarray) for kind in kinds):
         return
     lengths = [len(row) if isinstance(row, list | tuple | np.ndarray) else 0 for row in rows]
     for index, length in enumerate(lengths):

@@ -12,7 +12,7 @@ from arena.core.errors import GameError, InputError
 from arena.core.tables import Row, read_text
 from arena.games.cells import Kind, completed, game_from_grid
 from arena.games.grid import Grid
-from arena.games.matrix import Game
+from arena.games.matrix import Game, plain_number
 
 MAX_DEPTH = 32
 _LABELLING = ("name", "players", "actions", "cooperation", "punishment")
@@ -22,9 +22,8 @@ _KEYS = ("payoffs", "cells", "A", "B", "kind", *_LABELLING)
 def read(path: Path, kind: Kind | None = None) -> Game:
     written = read_text(path)
     try:
-        # Decimals stay as they were written.
         document = json.loads(
-            written, parse_float=str, parse_constant=str, object_pairs_hook=_without_repeats
+            written, parse_float=plain_number, parse_constant=str, object_pairs_hook=_without_repeats
         )
     except RecursionError:
         raise GameError(f"{path.name} nests deeper than the limit of {MAX_DEPTH}") from None
