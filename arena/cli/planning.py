@@ -10,7 +10,6 @@ from arena.core.arrays import Floats
 from arena.core.errors import InputError
 from arena.games.pomdp import POMDP
 from arena.games.stochastic import StochasticGame
-from arena.solvers.stochastic.policies import spell_play
 
 DEFAULT_DISCOUNT = 0.9
 
@@ -70,6 +69,8 @@ def _solve(game: StochasticGame, discount: float) -> tuple[Any, list[Floats]]:
 
 
 def _by_state(game: StochasticGame, values: Floats, policies: list[Floats], most: int | None) -> str:
+    from arena.solvers.stochastic.policies import spell_play
+
     live = np.flatnonzero(~game.terminal)
     rows = [["state", "value", *game.players]] + [
         [

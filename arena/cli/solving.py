@@ -51,7 +51,7 @@ def solve(
     outcomes = math.prod(game.shape)
     if outcomes <= _DOMINANCE_UP_TO:
         _add_dominance(findings, game, outcomes <= _MIXED_DOMINANCE_UP_TO, most)
-    found = find_equilibria(game, seconds, progress, alone=True)
+    found = find_equilibria(game, seconds or "auto", progress, alone=True)
     _add_equilibria(findings, found, most)
     with contextlib.suppress(KeyboardInterrupt):  # the equilibria are still printed
         _add_security(findings, found, exact or outcomes <= _EXACT_UP_TO)

@@ -1,4 +1,4 @@
-"""What matrix games and stochastic games have in common."""
+"""What the kinds of game have in common."""
 
 import copy
 from collections.abc import Sequence
@@ -8,7 +8,16 @@ from typing import Any, Self
 from arena.games.labels import Action, action_labels, find_roles, player_labels
 
 
-class SimultaneousGame:
+class Named:
+    name: str
+
+    def renamed(self, name: str) -> Self:
+        twin = copy.copy(self)
+        twin.name = name
+        return twin
+
+
+class SimultaneousGame(Named):
     """Players who choose at the same time among labelled actions.
 
     Attributes:
@@ -59,11 +68,6 @@ class SimultaneousGame:
         order = list(range(self.player_count))
         order[0], order[seat] = seat, 0
         return order
-
-    def renamed(self, name: str) -> Self:
-        twin = copy.copy(self)
-        twin.name = name
-        return twin
 
     def with_roles(
         self, cooperation: Action | Sequence[Action] | None, punishment: Action | Sequence[Action] | None

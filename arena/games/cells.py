@@ -83,7 +83,7 @@ def completed(matrix: Any, kind: Kind | None, **labelling: Any) -> Game:
     if kind not in ("symmetric", "zero-sum"):
         raise GameError(
             f"{labelling['name']} has one payoff in each cell, so it could be symmetric or zero-sum; say which with "
-            f"{_WHICH_KIND}, or write both payoffs, as in (3, 0)"
+            f"{_WHICH_KIND}, or write both payoffs, as in (3, 0), or add a file for the column player"
         )
     return (Game.symmetric if kind == "symmetric" else Game.zero_sum)(matrix, **labelling)
 

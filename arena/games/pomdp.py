@@ -1,19 +1,19 @@
 """Decision problems in which the state is hidden."""
 
-import copy
 from collections.abc import Sequence
-from typing import Any, Self
+from typing import Any
 
 import numpy as np
 
 from arena.core.arguments import distributions, start_distribution
 from arena.core.arrays import Floats, frozen
 from arena.core.errors import GameError
+from arena.games.base import Named
 from arena.games.labels import Action, action_index, unique_labels
 from arena.games.stochastic import StochasticGame
 
 
-class POMDP:
+class POMDP(Named):
     """An MDP whose player sees an observation after each action, and never the state.
 
     Args:
@@ -50,11 +50,6 @@ class POMDP:
         if not weights.any():
             raise GameError(f"{self.observations[seen]!r} cannot follow that belief and action")
         return weights / np.sum(weights)
-
-    def renamed(self, name: str) -> Self:
-        twin = copy.copy(self)
-        twin.name = name
-        return twin
 
     def __repr__(self) -> str:
         return f"<POMDP {self.name}: {self.mdp.state_count:,} states, {len(self.observations)} observations>"

@@ -4,6 +4,7 @@ import inspect
 import os
 import pkgutil
 import re
+from collections.abc import Container, Mapping
 from importlib import import_module
 from typing import Any
 
@@ -29,10 +30,9 @@ def read_game(
     The file's ending chooses the format; any other is read as a table. "book.xlsx:Sheet" names a
     sheet. For a table, `kind` is "pairs", "symmetric" or "zero-sum", where the cells leave it open.
     """
-    options = {option: value for option, value in options.items() if value is not None}
+    options = _given(options)
     if second is not None:
-        for option in options:
-            raise GameError(f"a file for each player needs no {option}; leave it out")
+        _refuse_options(options, "a file for each player")
         return read_pair(os.fspath(path), os.fspath(second))
     file, sheet = split_sheet(os.fspath(path))
     if file.suffix.lower() in (".xls", ".xlsb", ".ods", ".numbers"):
@@ -40,8 +40,7 @@ def read_game(
     readers = {f".{module.name}": module.name for module in pkgutil.iter_modules(formats.__path__)}
     read = import_module(f"{formats.__name__}.{readers.get(file.suffix.lower(), 'csv')}").read
     options |= {"sheet": sheet} if sheet else {}
-    for option in options.keys() - inspect.signature(read).parameters.keys():
-        raise GameError(f"{file.name} needs no {option}; leave it out")
+    _refuse_options(options, file.name, but=inspect.signature(read).parameters)
     return read(file, **options)
 
 
@@ -64,6 +63,7 @@ def get_game(game: object, **options: Any) -> Any:
         if re.match(r"\s*[-−+(\[.\d]", game) or ";" in game:
             return parse_game(game, **options)
     built, label = GAMES.build(game)
+    _refuse_options(_given(options), label)
     return built.renamed(label)
 
 
@@ -85,6 +85,16 @@ def as_stochastic_game(game: GameLike) -> StochasticGame:
     if not isinstance(found, StochasticGame):
         raise GameError(f"this needs a matrix game or a stochastic game, not {_describe(found)}")
     return found
+
+
+def _given(options: Mapping[str, Any]) -> dict[str, Any]:
+    return {option: value for option, value in options.items() if value is not None}
+
+
+def _refuse_options(options: Mapping[str, Any], source: str, but: Container[str] = ()) -> None:
+    for option in options:
+        if option not in but:
+            raise GameError(f"{source} needs no {option}; leave it out")
 
 
 def _describe(found: object) -> str:

@@ -1,15 +1,15 @@
 """Game trees: players move in turn, with chance and hidden information."""
 
-import copy
 from collections import Counter
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property
-from typing import Any, Self
+from typing import Any
 
 from arena.core.errors import GameError, InputError
 from arena.core.exact import Number, exact, spell
+from arena.games.base import Named
 from arena.games.labels import action_index, unique_labels
 
 MAX_NODES = 1_000_000
@@ -58,7 +58,7 @@ class InformationSet:
     nodes: tuple[int, ...]
 
 
-class GameTree:
+class GameTree(Named):
     """A game in extensive form. A subtree is a `Decision`, a `Chance`, or a payoff for each player.
 
     Attributes:
@@ -129,11 +129,6 @@ class GameTree:
             for move, child in enumerate(children):
                 reach[child] = before * node.chances[move] if node.chances else before
         return reach
-
-    def renamed(self, name: str) -> Self:
-        twin = copy.copy(self)
-        twin.name = name
-        return twin
 
     def __eq__(self, other: object) -> bool:
         """Trees are equal if their moves, chances, payoffs and information are."""

@@ -167,7 +167,7 @@ class Equilibria:
 
 
 def _connected(links: Sequence[tuple[int, int]], count: int) -> list[list[int]]:
-    """The positions of the links in each connected part of a graph, by union-find."""
+    """The positions of the links in each connected part of a graph, by union-find: sooner than scipy can load."""
     parent = list(range(count))
 
     def root(node: int) -> int:

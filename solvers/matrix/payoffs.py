@@ -1,6 +1,5 @@
 """A game's payoffs in the forms that the solvers work on."""
 
-import math
 from fractions import Fraction
 from typing import Any
 
@@ -50,10 +49,6 @@ def unit_scaled(table: Array) -> Floats:
     moved -= moved.min()
     moved /= moved.max() or 1
     return np.ascontiguousarray(moved, dtype=np.float64)
-
-
-def wants_exact(exact: bool | None, game: Game, most_outcomes: int) -> bool:
-    return math.prod(game.shape) <= most_outcomes if exact is None else exact
 
 
 def as_number(value: Any, exactly: bool) -> Any:

@@ -4,7 +4,7 @@ import contextlib
 import itertools
 import math
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, Literal
 
 from arena.core.errors import SolverError
 from arena.games.matrix import Game
@@ -17,6 +17,8 @@ from arena.solvers.matrix.payoffs import matrix_game
 from arena.solvers.matrix.responses import pure_equilibria, pure_nash
 from arena.solvers.matrix.zero_sum import solve_matrix
 
+Budget = float | Literal["auto"] | None
+
 DEFAULT_SECONDS = 60
 MOST_EQUILIBRIA = 1_000_000
 
@@ -25,14 +27,14 @@ _PRUNE_FROM = 100
 _BRIEF_SECONDS = 2
 
 
-def nash(game: Any, *, seconds: float | None = None, progress: Progress | None = None) -> Equilibria:
+def nash(game: Any, *, seconds: Budget = "auto", progress: Progress | None = None) -> Equilibria:
     """All extreme Nash equilibria of a two-player game, as Fractions, however degenerate or badly scaled it is.
 
     With more players: all pure equilibria and a mixed one if it is found, marked as not complete.
 
     A search that outlasts `seconds`, or is interrupted, returns what it has, marked as not complete.
-    By default it gets a minute, and is not begun if the game is beyond about 25x25 once dominated
-    actions are gone. Such a game gets its pure equilibria, or else one by Lemke-Howson.
+    None sets no limit. By default it gets a minute, and is not begun if the game is beyond about 25x25
+    once dominated actions are gone. Such a game gets its pure equilibria, or else one by Lemke-Howson.
 
     >>> print(nash("chicken"))
     There are exactly 3 Nash equilibria (2 pure and 1 mixed).
@@ -43,10 +45,10 @@ def nash(game: Any, *, seconds: float | None = None, progress: Progress | None =
     return find_equilibria(matrix_game(game), seconds, progress, alone=False)
 
 
-def find_equilibria(game: Game, seconds: float | None, progress: Progress | None, alone: bool) -> Equilibria:
+def find_equilibria(game: Game, seconds: Budget, progress: Progress | None, alone: bool) -> Equilibria:
     """`nash`. A search that is `alone` in its process has no others with which to share the cost of compiling."""
-    clock = Clock(DEFAULT_SECONDS if seconds is None else seconds, progress, alone)
-    method, search, limit = _plan(game, clock, insist=seconds is not None)
+    clock = Clock(DEFAULT_SECONDS if seconds == "auto" else seconds, progress, alone)
+    method, search, limit = _plan(game, clock, insist=seconds != "auto")
     found, stopped = _gather(search, clock)
     if stopped or limit:
         found = [*pure_equilibria(game), *(each for each in found if not each.pure)]

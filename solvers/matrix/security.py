@@ -8,14 +8,7 @@ import numpy as np
 from arena.core.arrays import Array, frozen
 from arena.core.exact import spell
 from arena.games.matrix import Game
-from arena.solvers.matrix.payoffs import (
-    Mix,
-    as_number,
-    matrix_game,
-    own_view,
-    spell_mix,
-    wants_exact,
-)
+from arena.solvers.matrix.payoffs import Mix, as_number, matrix_game, own_view, spell_mix
 from arena.solvers.matrix.zero_sum import Saddle, solve_matrix
 
 EXACT_OUTCOMES = 2500
@@ -80,7 +73,7 @@ def minimax(game: Any, *, exact: bool | None = None) -> Minimax:
     (Fraction(2, 3), Fraction(2, 3))
     """
     game = matrix_game(game)
-    exact = wants_exact(exact, game, EXACT_OUTCOMES)
+    exact = game.payoffs[0].size <= EXACT_OUTCOMES if exact is None else exact
     views = [own_view(table, player) for player, table in enumerate(game.written)]
     total = game.constant_sum if game.player_count == 2 else None
     if total is None:

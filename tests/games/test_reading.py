@@ -158,6 +158,16 @@ def test_inline(text):
     assert arena.get_game(text).payoffs.tolist() == DILEMMA
 
 
+def test_a_kind_that_would_be_ignored_is_refused():
+    with pytest.raises(arena.ArenaError, match="chicken needs no kind"):
+        arena.get_game("chicken", kind="zero-sum")
+
+
+def test_long_decimals_stay_as_written(read):
+    texts = ["0.1", "0.30000000000000004", "0.10000000000000001", "1e22", "9007199254740993", "1.5e-30"]
+    assert read(",".join(texts), kind="zero-sum").exact[0, 0].tolist() == list(map(Fraction, texts))
+
+
 def test_a_missing_file_is_named():
     with pytest.raises(arena.ArenaError, match="nowhere.csv: No such file"):
         arena.get_game("nowhere.csv")

@@ -180,6 +180,12 @@ def test_a_large_game_gets_one_equilibrium_by_default_and_more_with_time():
     assert_equilibrium(game, longer[-1])
 
 
+def test_no_budget_searches_a_game_however_large(monkeypatch):
+    monkeypatch.setattr(search, "_HOPELESS", 1)
+    assert not solvers.nash("chicken").complete
+    assert len(solvers.nash("chicken", seconds=None)) == 3
+
+
 def test_an_interrupted_search_returns_what_it_has():
     calls = itertools.count()
 
@@ -210,7 +216,7 @@ def test_a_lone_search_of_a_middling_game_does_not_wait_for_the_compiler(monkeyp
     payoffs = np.arange(13)
     # No action is dominated, yet each polytope has few vertices.
     game = arena.Game.symmetric(-np.square(3 * payoffs[:, None] - 3 * payoffs - 1))
-    assert search.find_equilibria(game, None, None, alone=True).complete
+    assert search.find_equilibria(game, "auto", None, alone=True).complete
 
 
 def test_the_walk_is_ready_once_it_has_run():
