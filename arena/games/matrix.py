@@ -163,7 +163,7 @@ def _as_written(payoffs: Any, seat: int) -> Array:
         _check_rows(payoffs, f"player {seat + 1}'s payoffs")
         table = np.array(payoffs, dtype=object)
         kinds = set(map(type, table.flat))
-        if kinds <= {int, float} and max(map(abs, table.flat), default=0) < 2**53:
+        if kinds <= {int, float} and all(abs(cell) < 2**53 for cell in table.flat):
             return table.astype(np.float64 if float in kinds else np.int64)
     try:
         cells = [
