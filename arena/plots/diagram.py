@@ -1,8 +1,11 @@
 """Where the parts of a machine's state diagram go, in inches. Figures and the report both draw it."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import Any
 
+import networkx as nx
 import numpy as np
 from matplotlib.colors import to_hex, to_rgb
 
@@ -56,41 +59,50 @@ class Diagram:
 
 def lay_out(graph: Any) -> Diagram:
     """The diagram of a graph from `solvers.state_graph`."""
+    places, arrows, low, high = _arrange(tuple(graph.nodes(data="start")), tuple(graph.edges(data="label")))
+    states = [
+        State(places[state], facts["label"], _colour(facts["play"])) for state, facts in graph.nodes.items()
+    ]
+    return Diagram(states, arrows, ", ".join(graph.graph["key"]), low, high)
+
+
+@lru_cache(maxsize=64)  # the machines of one family differ only in what their states play
+def _arrange(
+    starts: tuple[tuple[int, float], ...], edges: tuple[tuple[int, int, str], ...]
+) -> tuple[dict[int, Floats], list[Arrow], Floats, Floats]:
+    graph: Any = nx.DiGraph()
+    graph.add_nodes_from((state, {"start": chance}) for state, chance in starts)
+    graph.add_weighted_edges_from(edges, weight="label")
     places = place_states(graph)
+    boxes = np.array([[centre - RADIUS, centre + RADIUS] for centre in places.values()])
+    arrows = []
+    for controls, words, shares in _curves(graph, places):
+        box = _free_box(words, along(controls, shares), boxes)
+        boxes = np.concatenate([boxes, box[None]])
+        arrows.append(Arrow(controls, words, box.mean(axis=0)))
+    reach = np.concatenate([*boxes, *(along(arrow.controls, _SHARES) for arrow in arrows)])
+    return places, arrows, reach.min(axis=0) - _MARGIN, reach.max(axis=0) + _MARGIN
+
+
+def _curves(graph: Any, places: dict[int, Floats]) -> Iterator[tuple[Floats, str, Floats]]:
+    """Each arrow's controls, its words, and the shares of the way along it where they may go."""
     centres = np.array(list(places.values()))
     arcs = {
         (a, b): _arc(places[a], places[b], centres, graph.has_edge(b, a)) for a, b in graph.edges if a != b
     }
     drawn = np.concatenate([centres, *(along(arc, _ALONG) for arc in arcs.values())])
-    states, curves = [], []
-    for state, facts in graph.nodes.items():
+    for state, start in graph.nodes(data="start"):
         here = places[state]
-        states.append(State(here, facts["label"], _colour(facts["play"])))
         if state in graph[state]:
             outward = np.arctan2(here[1], here[0]) if len(graph) > 2 else np.pi / 2
             arcs[state, state] = _loop(here, _free_angle(here, outward, drawn))
             drawn = np.concatenate([drawn, along(arcs[state, state], _ALONG)])
-        if facts["start"]:
+        if start:
             line = here + np.linspace(2.6, 1, 4)[:, None] * RADIUS * way(_free_angle(here, np.pi, drawn))
-            words = "start" if facts["start"] == 1 else f"start {spell_chance(facts['start'])}"
-            curves.append((line, words, np.zeros(1)))
-        for target, edge in graph[state].items():
-            words = edge["label"].replace(", ", "\n") if len(edge["label"]) > _LONGEST_LINE else edge["label"]
-            curves.append((arcs[state, target], words, _SHARES[:1] if target == state else _SHARES))
-    boxes = np.array([[centre - RADIUS, centre + RADIUS] for centre in places.values()])
-    arrows = []
-    for controls, words, shares in curves:
-        box = _free_box(words, along(controls, shares), boxes)
-        boxes = np.concatenate([boxes, box[None]])
-        arrows.append(Arrow(controls, words, box.mean(axis=0)))
-    reach = np.concatenate([*boxes, *(along(arrow.controls, _SHARES) for arrow in arrows)])
-    return Diagram(
-        states,
-        arrows,
-        ", ".join(graph.graph["key"]),
-        reach.min(axis=0) - _MARGIN,
-        reach.max(axis=0) + _MARGIN,
-    )
+            yield line, "start" if start == 1 else f"start {spell_chance(start)}", np.zeros(1)
+        for _, target, label in graph.edges(state, data="label"):
+            words = label.replace(", ", "\n") if len(label) > _LONGEST_LINE else label
+            yield arcs[state, target], words, _SHARES[:1] if target == state else _SHARES
 
 
 def along(controls: Floats, shares: Floats) -> Floats:

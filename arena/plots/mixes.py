@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from arena.games.matrix import Game
 from arena.plots.heat_map import draw_heat_map, heat_map_size
 
+_FEW_ACTIONS = 10
 _Profiles = Mapping[str, Sequence[Sequence[Any]]]
 
 
@@ -21,7 +22,7 @@ def draw_profiles(game: Game, profiles: _Profiles, ax: Axes) -> None:
 
 
 def _table(game: Game, profiles: _Profiles) -> pd.DataFrame:
-    """Actions that no profile uses are left out."""
+    """Of many actions, those that no profile uses are left out."""
     columns = [
         f"{name}: {label}"
         for name, labels in zip(game.players, game.actions, strict=True)
@@ -29,4 +30,4 @@ def _table(game: Game, profiles: _Profiles) -> pd.DataFrame:
     ]
     rows = [[float(chance) for mix in profile for chance in mix] for profile in profiles.values()]
     table = pd.DataFrame(rows, index=list(profiles), columns=columns)
-    return table.loc[:, table.any()]
+    return table if len(columns) <= _FEW_ACTIONS else table.loc[:, table.any()]

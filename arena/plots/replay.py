@@ -34,7 +34,9 @@ def draw(result: MatchResult, ax: Axes, first: int = 0, frames: int = _FRAMES) -
         for seat, (y, x) in enumerate(game.board.positions[result.states[turn]]):
             dy, dx = STEPS[game.actions[seat][result.actions[turn, seat]]]
             if dx or dy:
-                frame.arrow(x, y, 0.5 * dx, 0.5 * dy, width=0.05, color=PLAYER_COLOURS[seat], zorder=3)
+                frame.arrow(
+                    x, y, 0.5 * dx, 0.5 * dy, width=0.05, color=PLAYER_COLOURS[seat], zorder=3, clip_on=False
+                )
             draw_player(game, result.states[turn], seat, frame, size=11)
         paid = ", ".join(f"{payoff:+g}" for payoff in result.payoffs[turn])
         frame.set_title(

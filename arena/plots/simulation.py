@@ -15,6 +15,7 @@ from arena.core.arguments import one_of, whole_number
 from arena.core.arrays import Array
 from arena.core.errors import InputError
 from arena.plots.files import writable
+from arena.plots.fitting import make_room
 from arena.plots.parts import (
     legend_beside,
 )
@@ -46,12 +47,13 @@ def animate(
     """The film of a simulation on a lattice, saved as a GIF if `path` is given."""
     file = None if path is None else writable(path, ".gif")
     with mpl.rc_context(STYLE):
-        figure = Figure((6.4, 5), layout="constrained")
+        figure = Figure((6.4, 5), layout="compressed")
         ax = figure.add_subplot()
         palette = _draw_lattice(result, ax, -1)
         # Laid out once, or the lattice would shift as the title changes.
+        make_room(ax)
         figure.draw_without_rendering()
-        figure.set_layout_engine("none")
+        figure.set_layout_engine(None)
 
         def show(frame: int) -> Any:
             ax.images[0].set_data(palette[result.snapshots[frame]])

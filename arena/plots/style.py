@@ -13,6 +13,8 @@ DASHES: tuple[Any, ...] = ("-", "--", ":", "-.")
 MARKERS = "osD^vP"
 
 STYLE: dict[Any, Any] = {
+    "figure.autolayout": False,
+    "figure.constrained_layout.use": False,
     "font.size": 10,
     "axes.titlesize": "medium",
     "axes.formatter.useoffset": False,

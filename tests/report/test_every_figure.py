@@ -7,12 +7,17 @@ import pytest
 from matplotlib import pyplot
 from matplotlib.figure import Figure
 from matplotlib.text import Text
+from PIL import Image
 from support.specimens import MARK, specimen, specimens
 
 import arena
 from arena import solvers, strategies
 from arena.plots.diagram import RADIUS, along, lay_out
 from arena.plots.dispatch import save_plot
+
+
+def fits(part):
+    return all(part.figure.bbox.padded(2).contains(*corner) for corner in part.get_window_extent().corners())
 
 
 def drawn(result, **options):
@@ -28,9 +33,10 @@ def drawn(result, **options):
 def test_each_figure_fits_and_can_be_saved_later(name):
     result, options = specimen(name, awkward=True)
     ax = drawn(result, **options)
-    for text in (ax.title, ax.xaxis.label, ax.yaxis.label) if ax.axison else (ax.title,):
-        corners = text.get_window_extent().corners() if text.get_text() else []
-        assert all(ax.figure.bbox.padded(2).contains(*corner) for corner in corners), text
+    titles = [ax.title, *[ax.xaxis.label, ax.yaxis.label] * ax.axison]
+    assert all(
+        fits(part) for part in [*(text for text in titles if text.get_text()), ax.get_legend()] if part
+    )
     upright = [
         label
         for axis in (ax.xaxis, ax.yaxis)
@@ -118,3 +124,10 @@ def test_no_arrow_of_a_diagram_runs_through_a_state(count):
     points = np.concatenate([along(arrow.controls, np.linspace(0, 1, 50)) for arrow in diagram.arrows])
     centres = np.array([state.centre for state in diagram.states])
     assert np.linalg.norm(points[:, None] - centres, axis=2).min() > 0.99 * RADIUS
+
+
+@pytest.mark.slow
+def test_the_legend_of_a_film_is_whole(tmp_path):
+    arena.animate(specimen("lattice", awkward=True)[0], tmp_path / "film.gif")
+    with Image.open(tmp_path / "film.gif") as film:
+        assert np.asarray(film.convert("L"))[:, -2:].min() > 250

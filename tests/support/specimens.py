@@ -84,6 +84,12 @@ def specimens(awkward):
         "nash average": lambda: crowd().nash_average(),
         "replicator": lambda: crowd().replicator(),
         "simulation": lambda: crowd().simulate(2000, mutation=0.01, seed=1),
+        "lattice": lambda: (
+            tournaments.Population(few, game=dilemma, turns=20, graph=tournaments.Lattice(8)).simulate(
+                4, seed=1
+            ),
+            {"kind": "lattice"},
+        ),
         "rest points": lambda: trio().rest_points(),
         "mdp": lambda: solvers.solve_mdp(chain(), discount=0.9),
         "grid": lambda: solvers.solve_mdp("grid-world", discount=0.9),

@@ -50,7 +50,7 @@ def hull_of(result: TournamentResult) -> Hull | None:
         else:
             hull_figure.draw(region, ax, points={"Matches": matches.tolist()})
         figure.draw_without_rendering()
-        figure.set_layout_engine("none")
+        figure.set_layout_engine(None)
         (a, _, b), (_, c, d), _ = (ax.transData - figure.transFigure).get_matrix().tolist()
         image = io.BytesIO()
         figure.savefig(image, format="svg", metadata={"Date": None, "Creator": None})
