@@ -1,6 +1,5 @@
 """`arena.plot`: the figure of any result."""
 
-import inspect
 import re
 from importlib import import_module
 from importlib.util import find_spec
@@ -14,6 +13,7 @@ from matplotlib.figure import Figure
 from arena.core.errors import InputError
 from arena.plots.files import writable
 from arena.plots.fitting import keep_literal, make_room
+from arena.plots.options import check_options
 from arena.plots.style import STYLE
 
 _SIZE = (6.4, 4.8)
@@ -66,17 +66,8 @@ def _module_for(result: object, options: dict[str, Any]) -> Any:
         name = f"{__package__}.{re.sub(r'(?<=[a-z0-9])(?=[A-Z])', '_', kind.__name__).lower()}"
         if kind.__module__.startswith("arena.") and find_spec(name):
             module = import_module(name)
-            _check_options(module.draw, options)
+            check_options(options, module.draw)
             return module
     raise InputError(
         f"there is no figure for a {type(result).__name__}; give the result of a tournament or solver"
     )
-
-
-def _check_options(draw: Any, options: dict[str, Any]) -> None:
-    """A figure that takes any options passes them on, and has them checked there."""
-    known = list(inspect.signature(draw).parameters.values())[2:]
-    if not any(each.kind is each.VAR_KEYWORD for each in known):
-        names = [each.name for each in known]
-        if unknown := [option for option in options if option not in names]:
-            raise InputError(f"this figure has no option {unknown[0]}; it takes {', '.join(names) or 'none'}")

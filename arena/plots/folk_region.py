@@ -13,6 +13,7 @@ from arena.core.arguments import whole_number
 from arena.core.arrays import Floats
 from arena.core.errors import InputError
 from arena.plots.hull_layers import Layers, hull_layers
+from arena.plots.options import check_options
 from arena.plots.parts import (
     legend_beside,
 )
@@ -45,6 +46,7 @@ def draw(
     `sets` adds outlines, as {legend: vertices}. `points` adds marks, as {legend: points} or
     {legend: {label: point}}. The other options are those of `hull_layers`.
     """
+    check_options(wanted, draw, hull_layers)
     seats = [whole_number(seat, "a seat", least=0, most=len(result.minmax) - 1) for seat in seats]
     if len(seats) != 2:
         raise InputError(f"seats is {seats}; give the two to draw, such as (0, 1)")

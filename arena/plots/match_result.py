@@ -10,6 +10,7 @@ from matplotlib.patches import Patch
 
 from arena.engine.match import MatchResult
 from arena.plots import replay
+from arena.plots.options import check_options
 from arena.plots.parts import (
     count_along,
     legend_beside,
@@ -19,12 +20,15 @@ from arena.plots.style import PALETTE
 
 def size(result: MatchResult, **options: Any) -> tuple[float, float]:
     if result.game.board is not None:
+        check_options(options, replay.draw)
         return replay.size(result, **options)
     return 8, 1.6 + 0.4 * len(result.names)
 
 
 def draw(result: MatchResult, ax: Axes, **options: Any) -> None:
-    (_draw_strips if result.game.board is None else replay.draw)(result, ax, **options)
+    figure: Any = _draw_strips if result.game.board is None else replay.draw
+    check_options(options, figure)
+    figure(result, ax, **options)
 
 
 def _draw_strips(result: MatchResult, ax: Axes) -> None:

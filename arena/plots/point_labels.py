@@ -15,6 +15,7 @@ from arena.plots.style import GREY, INK
 # The spots that a label may take: a way from its point, and a distance in typographic points.
 _ANGLES, _DISTANCES = (grid.ravel() for grid in np.meshgrid(np.arange(16) * np.pi / 8, [7, 18, 32, 48]))
 _WAYS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)])
+_LEADERS = np.linspace(_DISTANCES[0], _DISTANCES, 8)[..., None] * _WAYS  # points on the line to each
 # What a spot costs, beside its distance.
 _COVERING, _OUTSIDE, _CROSSING, _CONFUSING = 1000, 300, 45, 15
 _MARGINS = (0.16, 0.26, 0.38)
@@ -75,8 +76,10 @@ def _choose(
     spots, costs = [], []
     for place, own, half in zip(places, offsets, halves, strict=True):
         centres, (dx, dy) = place + own, place - (low + high) / 2
+        leaders = (place + _LEADERS).reshape(-1, 2)
+        blocked = _meet(leaders, taken, reaches).reshape(len(_LEADERS), -1).any(axis=0)
         cost = (
-            _COVERING * (_meet(centres, taken, half + reaches) | (centres - half < low).any(axis=1))
+            _COVERING * (blocked | _meet(centres, taken, half + reaches) | (centres - half < low).any(axis=1))
             + _OUTSIDE * (centres + half > high).any(axis=1)
             + _CROSSING * _meet(centres, obstacles, half)
             + _CONFUSING * _meet(centres, places[(places != place).any(axis=1)], half + 10)
@@ -86,7 +89,9 @@ def _choose(
         spots.append(int(cost.argmin()))
         costs.append(cost.min())
         if cost.min() < _COVERING:
-            taken, reaches = np.vstack([taken, centres[spots[-1]]]), np.vstack([reaches, half])
+            leader = place + _LEADERS[:, spots[-1]]
+            taken = np.vstack([taken, centres[spots[-1]], leader])
+            reaches = np.vstack([reaches, half, np.zeros_like(leader)])
     return spots, np.array(costs)
 
 

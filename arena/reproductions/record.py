@@ -68,7 +68,7 @@ class Reproduction:
         if failed:
             return f"does not replicate: {failed} of {len(self.checks)} checks fail"
         if self.failures:
-            return "replicates in part: every check holds, but not all that was published does"
+            return "replicates in part: every check holds, but a published result is not replicated"
         return "replicates: every check holds"
 
     @property

@@ -81,6 +81,8 @@ def test_bad_options_and_files_are_refused(tmp_path):
     machine, before = strategies.get("tft"), pyplot.get_fignums()
     with pytest.raises(arena.ArenaError, match="no option kind; it takes game, seat"):
         arena.plot(machine, kind="table")
+    with pytest.raises(arena.ArenaError, match=r"no option discount; it takes .*discounts"):
+        arena.plot(solvers.folk_region("chicken"), discount=0.5)
     with pytest.raises(arena.ArenaError, match="up to 15 actions"):
         arena.plot(arena.Game.zero_sum(np.eye(16)))
     with pytest.raises(arena.ArenaError, match=r"ends in \.png or \.svg or \.pdf"):

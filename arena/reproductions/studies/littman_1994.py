@@ -129,7 +129,7 @@ def run() -> Reproduction:
         draw,
         failures=(
             "the 35.0% and 37.5% recalled for minimax-Q against its challengers. Only its lead over Q-learning "
-            f"does: the runs win {spans}.",
+            f"holds: the runs win {spans}.",
         ),
         changes=(
             "Each challenger is the exact best response, where the paper trains a Q-learner, and shares won are exact.",

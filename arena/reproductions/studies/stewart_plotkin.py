@@ -34,7 +34,7 @@ def run() -> Reproduction:
         bars = ax.barh(order, table["score"], color=colours)
         ax.bar_label(bars, [f"wins {wins:.1f}" for wins in table["wins"]], padding=3, fontsize=8)
         ax.set(xlabel="Mean payoff a turn", xlim=(0, 3.1), ylim=(len(order) - 0.4, -0.6))
-        ax.set_title("Scores, and matches won of 18; zero-determinant strategies in orange")
+        ax.set_title("Scores, and matches won of 18; ZDGTFT-2 and Extort-2 in orange")
 
     return Reproduction(
         source="Stewart and Plotkin 2012, Extortion and cooperation in the Prisoner's Dilemma, PNAS 109",
