@@ -77,7 +77,8 @@ def _choose(
     for place, own, half in zip(places, offsets, halves, strict=True):
         centres, (dx, dy) = place + own, place - (low + high) / 2
         leaders = (place + _LEADERS).reshape(-1, 2)
-        blocked = _meet(leaders, taken, reaches).reshape(len(_LEADERS), -1).any(axis=0)
+        near = (np.abs(taken - place) < reaches + _DISTANCES[-1]).all(axis=1)
+        blocked = _meet(leaders, taken[near], reaches[near]).reshape(len(_LEADERS), -1).any(axis=0)
         cost = (
             _COVERING * (blocked | _meet(centres, taken, half + reaches) | (centres - half < low).any(axis=1))
             + _OUTSIDE * (centres + half > high).any(axis=1)

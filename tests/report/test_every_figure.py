@@ -90,6 +90,7 @@ def test_bad_options_and_files_are_refused(tmp_path):
     assert pyplot.get_fignums() == before
 
 
+@pytest.mark.slow
 def test_long_actions_are_named_clear_of_the_hull():
     actions = ["Keep to the agreed production quota", "Flood the market with cheap oil"]
     ax = drawn(solvers.folk_region(arena.Game.symmetric([[3, 0], [5, 1]], actions=actions)))
@@ -99,6 +100,7 @@ def test_long_actions_are_named_clear_of_the_hull():
     assert not any(feasible.intersects_bbox(box) for box in boxes)
 
 
+@pytest.mark.slow
 def test_a_long_ranking_says_that_it_is_cut():
     result = arena.Tournament(["tft", "grim", "always-defect"], turns=10, repetitions=1, workers=1).play()
     ax = drawn(result, top=2)
@@ -106,6 +108,7 @@ def test_a_long_ranking_says_that_it_is_cut():
     assert "the top 2 of 3" in ax.get_xlabel()
 
 
+@pytest.mark.slow
 def test_a_learner_is_drawn_for_each_history_that_it_remembers():
     game = arena.Game.symmetric([[3, 0], [5, 1]], actions=["C", "D"])
     learner = arena.learners.Learner(depth=2, discount=0.1)

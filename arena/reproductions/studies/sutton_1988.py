@@ -68,6 +68,6 @@ def run() -> Reproduction:
         tuple(checks),
         draw,
         failures=(
-            "the level of the errors at convergence, recalled as rising from about 0.19 to 0.25. Only their rise holds.",
+            "the level of the errors at convergence, recalled as rising from about 0.19 to 0.25. The rise holds.",
         ),
     )
