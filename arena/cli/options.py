@@ -7,17 +7,28 @@ from typing import Annotated, Any
 import typer
 
 from arena.core.errors import InputError
+from arena.core.exact import exact, is_number
 
 _GAME_HELP = 'A name, a file, or inline payoffs such as "3,3 0,5; 5,0 1,1".'
 
 
 def figure_file(path: Path | None) -> Path | None:
     """Refuse a figure that could not be saved before the work is done, not after."""
-    if path is not None and path.suffix.lower() not in (".png", ".svg", ".pdf"):
-        raise InputError(f"cannot save a figure as {path.name!r}; end the name in .png, .svg or .pdf")
-    if path is not None and not path.parent.is_dir():
-        raise InputError(f"cannot save {path}: there is no folder {path.parent}; create it first")
-    return path
+    from arena.plots.files import FIGURE_SUFFIXES, writable
+
+    return None if path is None else writable(path, *FIGURE_SUFFIXES)
+
+
+def chance(text: str, **settings: Any) -> Any:
+    """An option that takes 0.05, 1/20 or 5%."""
+
+    def parse(written: object) -> float:
+        number = str(written).removesuffix("%")
+        if not is_number(number):
+            raise typer.BadParameter(f"{written!r} is not a number; write it like 0.05, 1/20 or 5%")
+        return float(exact(number) / (1 if number == str(written) else 100))
+
+    return typer.Option(help=text, parser=parse, metavar="<number>", **settings)
 
 
 GameArgument = Annotated[str, typer.Argument(help=_GAME_HELP)]
@@ -31,9 +42,9 @@ Kind = Annotated[
 Cooperation = Annotated[str | None, typer.Option(help="The label of the action that counts as cooperation.")]
 Punishment = Annotated[str | None, typer.Option(help="The label of the action that counts as punishment.")]
 Turns = Annotated[int | None, typer.Option(help="Turns in a match.  [default: 200]", show_default=False)]
-Continuation = Annotated[float | None, typer.Option(help="Random length: the chance of another turn.")]
-Noise = Annotated[float, typer.Option(help="The chance that a move is replaced by another.")]
-Discount = Annotated[float, typer.Option(help="The weight of each turn relative to the one before.")]
+Continuation = Annotated[float | None, chance("Random length: the chance of another turn.")]
+Noise = Annotated[float, chance("The chance that a move is replaced by another.")]
+Discount = Annotated[float, chance("The weight of each turn relative to the one before.")]
 Seed = Annotated[int | None, typer.Option(help="Repeats a run. Without it, one is drawn and reported.")]
 Restart = Annotated[bool, typer.Option("--restart", help="Start a new episode after a terminal state.")]
 Workers = Annotated[int | None, typer.Option(help="Cores to use; the result is the same.  [default: all]")]

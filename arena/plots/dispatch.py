@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from arena.core.errors import InputError
-from arena.plots.files import writable
+from arena.plots.files import FIGURE_SUFFIXES, writable
 from arena.plots.fitting import keep_literal, make_room
 from arena.plots.options import check_options
 from arena.plots.style import STYLE
@@ -39,7 +39,7 @@ def plot(result: object, ax: Axes | None = None, **options: Any) -> Axes:
 def save_plot(result: object, path: str | Path, **options: Any) -> None:
     """Write the figure of `result` as PNG, SVG or PDF, by the file's ending. No display is needed."""
     module, figure = _module_for(result, options), Figure()
-    file = writable(path, ".png", ".svg", ".pdf")
+    file = writable(path, *FIGURE_SUFFIXES)
     _fill(figure, module, result, options)
     with mpl.rc_context(STYLE):
         figure.savefig(file, bbox_inches="tight")

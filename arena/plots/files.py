@@ -5,6 +5,8 @@ from pathlib import Path
 from arena.core.errors import InputError
 from arena.core.folders import FolderLike
 
+FIGURE_SUFFIXES = (".png", ".svg", ".pdf")
+
 
 def writable(path: FolderLike, *suffixes: str) -> Path:
     file = Path(path).expanduser()

@@ -29,6 +29,12 @@ def test_match_shows_the_moves(cli):
     ]
 
 
+@pytest.mark.parametrize("written", ["1/20", "5%", ".05"])
+def test_a_chance_can_be_written_in_any_usual_way(cli, written):
+    words = ["match", "tft", "tft", "--seed", 1, "--json", "--noise"]
+    assert cli(*words, written).json == cli(*words, 0.05).json != cli(*words, 0).json
+
+
 def test_list(cli):
     found = cli("list", "--json").json
     assert "stag-hunt" in [game["name"] for game in found["games"]]
@@ -39,6 +45,7 @@ def test_list(cli):
     ("words", "message"),
     [
         (["tournament", "--noise", "5"], "noise is 5"),
+        (["tournament", "--noise", "some"], "1/20 or 5%"),
         (["tournament", "--turns", "0"], "turns is 0"),
         (["tournament", "tft", "grm"], "did you mean grim"),
         (["tournament", "missing.py"], "missing.py"),

@@ -27,7 +27,7 @@ def command(
     pair: Annotated[
         list[str] | None, typer.Option(help='Add where two machines land, as "tft v grim"; repeat for more.')
     ] = None,
-    noise: Annotated[float, typer.Option(help="For each --pair, the chance that a move slips.")] = 0.0,
+    noise: Annotated[float, options.chance("For each --pair, the chance that a move slips.")] = 0.0,
     run: Annotated[
         Path | None, typer.Option(help="Add the matches of the tournament saved in this folder.")
     ] = None,

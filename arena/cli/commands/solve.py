@@ -15,7 +15,7 @@ def command(
     column_file: options.SecondFile = None,
     kind: options.Kind = None,
     discount: Annotated[
-        float | None, typer.Option(help="For an MDP or a stochastic game.  [default: 0.9]")
+        float | None, options.chance("For an MDP or a stochastic game.  [default: 0.9]")
     ] = None,
     seconds: Annotated[
         float | None, typer.Option(help="Search this long for all equilibria, however large the game.")
