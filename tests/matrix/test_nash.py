@@ -11,7 +11,7 @@ from support.hard_games import KINDS, hard_game, known_bimatrix_cases
 
 import arena
 from arena import solvers
-from arena.solvers.matrix import complementary, enumeration, polytope, search, walk
+from arena.solvers.matrix import complementary, enumeration, polytope, screening, search, walk
 from arena.solvers.matrix.clock import Clock
 from arena.solvers.matrix.enumeration import extreme_equilibria
 from arena.solvers.rational import whole_array
@@ -87,11 +87,12 @@ def test_compiled_walk_visits_the_vertices_of_the_exact_one(kind):
 @pytest.mark.parametrize("kind", KINDS)
 def test_screening_loses_no_equilibrium(kind, monkeypatch):
     game, answers = hard_game(kind, (8, 8), 3), []
-    for threshold in (0, math.inf):
+    for threshold, listed_from in ((0, 0), (0, math.inf), (math.inf, 0)):
+        monkeypatch.setattr(screening, "_LISTED_FROM", listed_from)
         monkeypatch.setattr(enumeration, "_WORTH_LOADING", threshold)
         monkeypatch.setattr(enumeration, "_WORTH_COMPILING", threshold)
         answers.append(solvers.nash(game).equilibria)
-    assert answers[0] == answers[1]
+    assert answers[0] == answers[1] == answers[2]
 
 
 @given(kinds, st.integers(1, 7), st.integers(1, 7), seeds)
