@@ -51,7 +51,8 @@ _EXCLUDES = {
     "one_shot": f"{_MATCHES} run timeout",
     "run": f"{_MATCHES} game kind cooperation punishment",
 }
-_RUNS, _QUICK_RUNS = 10, 100
+_RUNS, _QUICK_RUNS, _FEW_STRATEGIES = 10, 100, 30
+_LENGTHENS = "size steps samples sampled lattice graph"
 
 
 def evolve(given: Given) -> None:
@@ -144,7 +145,7 @@ def _graph(given: Given) -> Any:
 def _answer(method: str, population: Population, given: Given, progress: Callable[[float], None]) -> Any:
     run = _some(given, "mutation", "samples") | {"start": _start(given.get("start"), population)}
     chance: Given = _some(given, "steps", "seed", "sampled") | {"progress": progress}
-    quick = given.keys().isdisjoint({"size", "sampled", "lattice", "graph"})
+    quick = given.keys().isdisjoint(_LENGTHENS.split()) and len(population.names) <= _FEW_STRATEGIES
     chance["repetitions"] = given.get("repetitions", _QUICK_RUNS if quick else _RUNS)
     if method == "fixation" and "repetitions" not in given and given.keys() & {"sampled", "steps"}:
         raise InputError("--sampled and --steps are for simulated fixation; give --repetitions too")

@@ -8,6 +8,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.integrate import solve_ivp
 
 import arena
+from arena.solvers.repeated import small_jobs
 from arena.tournaments.evolution import Population
 
 RPS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])
@@ -61,6 +62,18 @@ def test_a_chance_of_mutation_is_its_matrix():
         found = follow(5, mutation=(0.1, 0.2)).shares.to_numpy()
         assert found == pytest.approx(follow(5, mutation=matrices).shares.to_numpy())
         assert found == pytest.approx(follow(5, mutation=(0.1, matrices[1])).shares.to_numpy())
+
+
+def test_small_jobs_are_the_same_interpreted_and_compiled(monkeypatch):
+    population, found = Population(THREE), []
+    for form in (small_jobs.interpreted, lambda kernel: kernel):
+        monkeypatch.setattr(
+            small_jobs, "run", lambda kernel, *given, seconds, form=form: form(kernel)(*given)
+        )
+        with np.errstate(all="ignore"):
+            paths = population.replicator(5, samples=9), population.ecological(9, mutation=0.1)
+            found.append(np.vstack([population.invasions().stationary, *(path.shares for path in paths)]))
+    assert found[0] == pytest.approx(found[1], rel=1e-12)
 
 
 def test_the_absent_stay_absent_and_the_tiny_come_back():

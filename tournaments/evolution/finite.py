@@ -137,26 +137,13 @@ class FinitePopulation:
         origin, begin = self._beginning(process, start, layout, mutation > 0)
         times = sample_steps(steps, samples)
         job = Sampling(process, begin, seed, mutation, times, times[self._frames(frames, samples)])
-        method = f"{self._method}, mutation {mutation:g}" + ", sampled payoffs" * sampled
-        spec = {
-            "seed": seed,
-            "steps": steps,
-            "mutation": mutation,
-            "repetitions": repetitions,
-            "samples": samples,
-        }
-        spec |= {"frames": len(job.frames), "burn_in": burn_in, "sampled": sampled}
+        spec = {"seed": seed, "steps": steps, "mutation": mutation, "repetitions": repetitions}
+        spec |= {"samples": samples, "frames": len(job.frames), "burn_in": burn_in, "sampled": bool(sampled)}
         with keeping(out, "evolution", spec | self._spec(origin) if out else {}) as folder:
-            # Interpreted players share Python's generators, so fresh matches keep to one thread.
-            workers = 1 if sampled else self._workers
             with _guarding(process):
-                states = run_all(job, repetitions, workers, folder, progress)
-            snapshots = states[0]["snapshots"]
-            if self._network and self._network.lattice:
-                snapshots = snapshots.reshape(-1, *self._network.lattice.shape)
-            runs = np.array([state["samples"] for state in states]) / self.size
-            names = self._table.names[0]
-            result = Simulation(names, runs, times, burn_in, seed, method, snapshots, job.frames)
+                # Interpreted players share Python's generators, so fresh matches keep to one thread.
+                states = run_all(job, repetitions, 1 if sampled else self._workers, folder, progress)
+            result = self._simulation(job, states, burn_in)
             if folder:
                 result.save(folder)
         return result
@@ -188,6 +175,17 @@ class FinitePopulation:
     @property
     def _method(self) -> str:
         return f"{self._network or f'{self.size:,} individuals'}, {self._selection}"
+
+    def _simulation(self, job: Sampling, states: list[State], burn_in: int) -> Simulation:
+        method = f"{self._method}, mutation {job.mutation:g}" + ", sampled payoffs" * isinstance(
+            job.process, Fresh
+        )
+        runs, snapshots = np.array([state["samples"] for state in states]) / self.size, states[0]["snapshots"]
+        if self._network and self._network.lattice:
+            snapshots = snapshots.reshape(-1, *self._network.lattice.shape)
+        return Simulation(
+            self._table.names[0], runs, job.times, burn_in, job.seed, method, snapshots, job.frames
+        )
 
     def _steps_for(self, generations: float) -> int:
         return min(round(generations * (1 if self._selection.all_at_once else self.size)), MAX_STEPS)

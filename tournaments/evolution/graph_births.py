@@ -25,7 +25,7 @@ from arena.tournaments.evolution.sum_tree import add_up, add_up_above, draw_leaf
 
 _BANDS = "members", "places", "starts", "sums"
 _PER_LOG = 1 / math.log(2)
-_FORESEEN = 128
+_LAG, _RING = 4, 64
 _WIDEST_LOG_RATIO = 600
 
 
@@ -42,8 +42,8 @@ class Bands:
         _sort(tuple(state[part] for part in _BANDS), state["earned"], fitness)
 
     def spare(self, state: State) -> Any:
-        bands, foreseen = tuple(state[part] for part in _BANDS), np.zeros(1, np.int64)
-        return bands, state["proposals"], foreseen, np.empty((3, _FORESEEN), np.int64)
+        bands, foreseen = tuple(state[part] for part in _BANDS), state["proposals"].copy()
+        return bands, state["proposals"], foreseen, np.zeros((2, _RING), np.int64)
 
 
 @dataclass(frozen=True)
@@ -91,45 +91,43 @@ def _proposed(bands: Any, stream: int, proposal: int) -> Any:
 
 @helper
 def look_ahead(model: Any, key: int, step: int) -> None:
-    """Fetch what the next proposals will likely need, a link at a time, so that the waits for memory overlap."""
+    """Fetch what coming proposals will likely need, so that the waits for memory overlap with the work.
+
+    Each link is followed `_LAG` proposals after it was fetched. `seen` is a ring. Its first row holds
+    a proposal's place in line and then its parent; its second the child, or node 0 if that would not change.
+    """
     _, (offsets, opponents, _), candidates, _, (strategies, _, earned), (bands, made, foreseen, seen) = model
-    if made[0] < foreseen[0]:
-        return
-    stream, first, foreseen[0] = draw(key, -2), made[0], made[0] + _FORESEEN
-    proposals, parents, children, count = seen[0], seen[1], seen[2], 0
-    for proposal in range(first, first + _FORESEEN):
-        proposals[count], parents[count] = proposal, _proposed(bands, stream, proposal)
-        prefetch(bands[0], parents[count])
-        count += parents[count] >= 0
-    for each in range(count):
-        parents[each] = bands[0][parents[each]]
-        prefetch(candidates[0], parents[each])
-        prefetch(strategies, parents[each])
-        prefetch(earned, parents[each])
-    for each in range(count):
-        prefetch(candidates[1], candidates[0][parents[each]])
-    for each in range(count):
-        children[each] = by_weight(parents[each], candidates, uniform(stream, 4 * proposals[each] + 3))
-        prefetch(strategies, children[each])
-        prefetch(offsets, children[each])
-    changing = 0
-    for each in range(count):
-        child = children[changing] = children[each]
+    (members, places, _, _), stream = bands, draw(key, -2)
+    for proposal in range(foreseen[0], made[0] + 8 * _LAG):
+        slot = proposal % _RING
+        seen[0, slot] = max(_proposed(bands, stream, proposal), 0)
+        prefetch(members, seen[0, slot])
+        slot = (proposal - _LAG) % _RING
+        parent = seen[0, slot] = members[seen[0, slot]]
+        prefetch(candidates[0], parent)
+        prefetch(strategies, parent)
+        prefetch(earned, parent)
+        prefetch(candidates[1], candidates[0][seen[0, (proposal - 2 * _LAG) % _RING]])
+        slot = (proposal - 3 * _LAG) % _RING
+        child = by_weight(seen[0, slot], candidates, uniform(stream, 4 * (proposal - 3 * _LAG) + 3))
+        seen[1, slot] = child
+        prefetch(strategies, child)
+        prefetch(offsets, child)
+        slot = (proposal - 4 * _LAG) % _RING
+        child = seen[1, slot] = seen[1, slot] * (strategies[seen[1, slot]] != strategies[seen[0, slot]])
         prefetch(opponents, offsets[child])
-        prefetch(bands[1], child)
+        prefetch(places, child)
         prefetch(earned, child)
-        changing += strategies[child] != strategies[parents[each]]
-    for each in range(changing):
-        low = offsets[children[each]]
-        for edge in range(low, min(offsets[children[each] + 1], low + MOST_FETCHED)):
+        child = seen[1, (proposal - 5 * _LAG) % _RING]
+        for edge in range(offsets[child], min(offsets[child + 1], offsets[child] + MOST_FETCHED)):
             prefetch(strategies, opponents[edge])
             prefetch(earned, opponents[edge])
-            prefetch(bands[1], opponents[edge])
-    for each in range(changing):
-        low = offsets[children[each]]
-        prefetch(bands[0], bands[1][children[each]])
-        for edge in range(low, min(offsets[children[each] + 1], low + MOST_FETCHED)):
-            prefetch(bands[0], bands[1][opponents[edge]])
+            prefetch(places, opponents[edge])
+        child = seen[1, (proposal - 6 * _LAG) % _RING]
+        prefetch(members, places[child])
+        for edge in range(offsets[child], min(offsets[child + 1], offsets[child] + MOST_FETCHED)):
+            prefetch(members, places[opponents[edge]])
+    foreseen[0] = made[0] + 8 * _LAG
 
 
 @helper

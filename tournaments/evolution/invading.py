@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from arena.core.arrays import Floats
+from arena.core.display import as_text
 from arena.tournaments.evolution import chains
-from arena.tournaments.evolution.trajectories import shown
 
 # A mutant is favoured if its log chance beats a neutral one's by more than rounding could.
 _NEUTRAL = 1e-9
@@ -58,4 +58,4 @@ class Invasions:
 
     def __repr__(self) -> str:
         ranked = self.stationary.sort_values(ascending=False, kind="stable")
-        return f"{self.method}\nShare of the time when mutants are rare:\n{shown(ranked)}"
+        return as_text(self.method, "Share of the time when mutants are rare:", ranked.to_frame())

@@ -9,6 +9,7 @@ import pandas as pd
 
 from arena.core.arguments import probability, whole_number
 from arena.core.arrays import Floats, Ints
+from arena.core.display import as_text
 from arena.core.errors import GameError, InputError
 from arena.core.folders import Folder, FolderLike, stored_seed
 from arena.core.jobs import State, keeping, run_all
@@ -19,7 +20,6 @@ from arena.solvers.repeated.occupancy import memory_one_payoffs
 from arena.strategies.constructors import dilemma_payoffs
 from arena.tournaments.evolution.runs import MAX_STEPS, check_room, run_key, sample_steps
 from arena.tournaments.evolution.selection import Selection
-from arena.tournaments.evolution.trajectories import shown
 from arena.tournaments.runner import Progress
 from arena.tournaments.tournament import settle_workers
 
@@ -62,8 +62,8 @@ class MemoryOneEvolution:
 
     def __repr__(self) -> str:
         generations = self.history.index[-1][1]
-        return (
-            f"{self.method}; seed {self.seed}\nMeans after {generations:,} generations:\n{shown(self.final)}"
+        return as_text(
+            f"{self.method}; seed {self.seed}", f"Means after {generations:,} generations:", self.final
         )
 
 

@@ -47,11 +47,23 @@ def _mix(weights: Floats, rows: Floats, mixed: Floats) -> None:
     """`weights @ rows`, without reading the rows of the extinct."""
     for column in range(len(mixed)):
         mixed[column] = 0.0
+    # Four rows at a time, or writing the sums would take longer than adding to them.
+    first = second = third = held = 0  # The rows that wait, and how many.
     for row in range(len(rows)):
-        weight = weights[row]
-        if weight != 0:
+        if weights[row] == 0:
+            continue
+        if held == 3:
+            a, b, c, d = weights[first], weights[second], weights[third], weights[row]
             for column in range(len(mixed)):
-                mixed[column] += weight * rows[row, column]
+                mixed[column] += (a * rows[first, column] + b * rows[second, column]) + (
+                    c * rows[third, column] + d * rows[row, column]
+                )
+        first, second, third, held = row, first, second, (held + 1) % 4
+    for _ in range(held):
+        a = weights[first]
+        for column in range(len(mixed)):
+            mixed[column] += a * rows[first, column]
+        first, second = second, third
 
 
 @helper

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 
 from arena.core.arrays import Floats
+from arena.core.display import as_text
 from arena.core.errors import InputError, SolverError
 from arena.solvers.lp import maximise
 from arena.tournaments.evolution import chains
 from arena.tournaments.evolution.payoffs import PayoffTable
 from arena.tournaments.evolution.stability import TIE
-from arena.tournaments.evolution.trajectories import shown
 
 _MOST_RESIDUAL = 1e-7
 
@@ -38,7 +38,7 @@ class NashAverage:
         return table.sort_values(["rating", "weight"], ascending=False, kind="stable")
 
     def __repr__(self) -> str:
-        return f"{self.method}\n{shown(self.ranking)}"
+        return as_text(self.method, self.ranking)
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -58,7 +58,7 @@ class AlphaRank:
         return self.masses.sort_values(ascending=False, kind="stable").to_frame()
 
     def __repr__(self) -> str:
-        return f"{self.method}\n{shown(self.ranking)}"
+        return as_text(self.method, self.ranking)
 
 
 def nash_average(payoffs: PayoffTable) -> NashAverage:

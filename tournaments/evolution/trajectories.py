@@ -8,12 +8,9 @@ import numpy as np
 import pandas as pd
 
 from arena.core.arrays import Array, Floats, Ints
+from arena.core.display import as_text
 from arena.core.folders import Folder
 from arena.tournaments.estimates import CONFIDENCE
-
-
-def shown(table: "pd.DataFrame | pd.Series[float]") -> str:
-    return table.to_string(max_rows=40, float_format="{:.4f}".format)
 
 
 def margins(runs: Floats) -> Floats:
@@ -39,7 +36,9 @@ class Trajectory:
         return self.shares.iloc[-1].rename("share")
 
     def __repr__(self) -> str:
-        return f"{self.method}; at {self.shares.index.name} {self.shares.index[-1]:g}:\n{shown(self.final)}"
+        return as_text(
+            f"{self.method}; at {self.shares.index.name} {self.shares.index[-1]:g}:", self.final.to_frame()
+        )
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -128,6 +127,4 @@ class Simulation:
         )
 
     def __repr__(self) -> str:
-        return (
-            f"{self.summary}\nMean shares after step {self.burn_in:,}:\n{shown(self.average.dropna(axis=1))}"
-        )
+        return as_text(self.summary, f"Mean shares after step {self.burn_in:,}:", self.average.dropna(axis=1))

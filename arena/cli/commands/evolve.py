@@ -111,8 +111,7 @@ def command(
     repetitions: Annotated[
         int | None,
         typer.Option(
-            help="Independent runs; with fixation, trials to simulate.  [default: 100; 10 with --size, --sampled, "
-            "a graph or memory-one]"
+            help="Independent runs; with fixation, trials to simulate.  [default: 10, or 100 if they are short]"
         ),
     ] = None,
     burn_in: Annotated[
