@@ -1,12 +1,14 @@
 """Tables as people save them, as rows of text: CSV with any usual delimiter, or a sheet of a workbook."""
 
+import contextlib
 import csv
 import io
+import itertools
 import re
 import unicodedata
 import warnings
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -92,13 +94,10 @@ def _check_size(path: Path, size: int, limit: int = MAX_FILE_BYTES) -> None:
 def _sheet_rows(path: Path, wanted: str | None) -> list[Row]:
     import zipfile
 
-    import openpyxl
-
     try:
         with zipfile.ZipFile(path) as archive:
             _check_size(path, sum(member.file_size for member in archive.infolist()))
-        with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(file, read_only=True, data_only=True)
+        with _workbook(path, values=True) as book:
             sheets = {sheet.title: sheet for sheet in book.worksheets}
             if wanted is not None and wanted not in sheets:
                 raise InputError(f"{path.name} has no sheet {wanted!r}; it has {', '.join(sheets)}")
@@ -112,9 +111,8 @@ def _sheet_rows(path: Path, wanted: str | None) -> list[Row]:
         raise
     except OSError as error:
         raise InputError(f"cannot read {path}: {error.strerror or error}") from None
-    except (
-        Exception
-    ) as error:  # a damaged workbook fails in the zip, XML or openpyxl layer, each in its own way
+    # A damaged workbook fails in the zip, XML or openpyxl layer, each in its own way.
+    except Exception as error:
         raise InputError(
             f"{path.name} is not a readable workbook ({error}); save it again as .xlsx"
         ) from None
@@ -125,19 +123,47 @@ def _sheet_rows(path: Path, wanted: str | None) -> list[Row]:
     return next(iter(filled.values()), [])
 
 
+@contextlib.contextmanager
+def _workbook(path: Path, *, values: bool) -> Iterator[Any]:
+    """With `values`, a formula's cell holds the value that was saved with it."""
+    import openpyxl
+
+    with path.open("rb") as file, warnings.catch_warnings(action="ignore"):
+        book = openpyxl.load_workbook(file, read_only=True, data_only=values)
+        for sheet in book.worksheets:
+            sheet.reset_dimensions()  # the stated size is often wrong
+        yield book
+
+
 def _cells(sheet: Any, path: Path) -> list[Row]:
     """The rows of a sheet, or none if it holds only prose."""
-    sheet.reset_dimensions()  # the stated size is often wrong
-    rows, count = [], 0
-    for number, values in enumerate(sheet.iter_rows(values_only=True), 1):
-        count += len(values) + 1
+    rows, count, valueless = [], 0, set()
+    for number, cells in enumerate(sheet.iter_rows(), 1):
+        count += len(cells) + 1
         if count > MAX_CELLS or number > 2**20:
             raise InputError(f"{path.name} has more than the limit of {MAX_CELLS:,} cells or {2**20:,} rows")
-        cells = [
-            "" if value is None else unicodedata.normalize("NFC", str(value)).strip() for value in values
-        ]
-        rows.append(Row(f"row {number}", cells))
+        # A gap has no coordinate, and a formula that gave empty text has another type.
+        valueless |= {
+            getattr(cell, "coordinate", None)
+            for cell in cells
+            if cell.value is None and cell.data_type == "n"
+        }
+        texts = ["" if cell.value is None else str(cell.value).strip() for cell in cells]
+        rows.append(Row(f"row {number}", [unicodedata.normalize("NFC", text) for text in texts]))
+    if valueless - {None}:
+        _refuse_formulas(path, sheet.title, valueless)
     return rows if any(_STARTS_AS_NUMBER.match(cell) for row in rows for cell in row.cells) else []
+
+
+def _refuse_formulas(path: Path, sheet: str, places: Container[str | None]) -> None:
+    """A program that writes a workbook leaves its formulas uncalculated, and they would pass for blanks."""
+    with _workbook(path, values=False) as book:
+        for cell in itertools.chain.from_iterable(book[sheet].iter_rows()):
+            if cell.data_type == "f" and cell.coordinate in places:
+                raise InputError(
+                    f"{path.name}: the formula in {sheet}!{cell.coordinate} has not been calculated; "
+                    "open the file in a spreadsheet and save it"
+                )
 
 
 def split_sheet(text: str) -> tuple[Path, str | None]:

@@ -38,6 +38,7 @@ def read_grid(path: Path, sheet: str | None, interpret: Callable[[Grid, str], _R
     for table in readings(path, sheet):
         try:
             grid = find_grid(table.rows, path.name)
+            _refuse_column_numbers(grid, path.name)
             if len(grid.rows[0].cells) == 1 and grid.row_labels is None:
                 unsplit.append((grid, table.delimiter))  # the delimiter may only be punctuation in a title
             elif table.delimiter != " " or not any(cell[-1] in ",;" for cell in grid.rows[0].cells if cell):
@@ -47,6 +48,17 @@ def read_grid(path: Path, sheet: str | None, interpret: Callable[[Grid, str], _R
     if complaints or not unsplit:
         raise complaints[0] if complaints else GameError(f"{path.name} has no clear delimiter; use commas")
     return interpret(*unsplit[0])
+
+
+def _refuse_column_numbers(grid: Grid, name: str) -> None:
+    """Pandas heads a table with 0, 1, 2. A game may start so too, unless the row is long or one too many for a square."""
+    top = grid.rows[0].cells
+    counts = len(top) > 1 and not any(grid.actions) and top == list(map(str, range(len(top))))
+    if counts and (len(grid.rows) == len(top) + 1 or len(top) > 4):
+        raise GameError(
+            f"{name}: {grid.rows[0].place} could be payoffs, or the column numbers that pandas writes; "
+            "delete it, or for payoffs write its 0 as 0.0"
+        )
 
 
 def game_from_grid(grid: Grid, delimiter: str, *, name: str, kind: Kind | None) -> Game:
