@@ -11,6 +11,7 @@ from arena.core.errors import InputError
 Number = int | float | Fraction | Decimal | str
 
 MAX_DIGITS = 1000
+_LARGEST = int(sys.float_info.max)
 _DECIMAL = r"(?:\d+(?:\.\d*)?|\.\d+)(?:[eE][-+]?\d{1,3})?"
 _NUMBER = re.compile(rf"([-+]?)\s*({_DECIMAL})(?:\s*/\s*({_DECIMAL}))?", re.ASCII)
 MINUS_SIGNS = "−–—‐‑‒﹣－"
@@ -27,7 +28,7 @@ def exact(value: object, what: str = "a number") -> Fraction:
         number = Fraction(int(value.numerator), int(value.denominator))
     else:
         number = _parse(str(value), what)
-    if abs(number) > sys.float_info.max:
+    if abs(number.numerator) > _LARGEST * number.denominator:
         raise InputError(f"{what} is beyond the limit of 1e308; rescale it")
     return number
 

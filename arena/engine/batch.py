@@ -70,7 +70,10 @@ def _play_alone(table: Any, key: int) -> int:
 @helper
 def _play_in_lanes(table: Any, key: int) -> int:
     only_cycle = table.shortcuts and not table.chancy
-    lanes: int = 1 if only_cycle else min(machine_pairs.LANES, table.last - table.repetition)
+    left = table.last - table.repetition
+    # Leave eight for the last batch: on Zen 3, one of three or four halves the speed of all the others too.
+    lanes: int = left if left <= machine_pairs.LANES else min(machine_pairs.LANES, left - 8)
+    lanes = 1 if only_cycle else lanes
     for lane in range(lanes):
         machine_pairs.start_lane(table, lane, draw(key, table.repetition + lane))
     if only_cycle:
