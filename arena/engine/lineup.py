@@ -20,6 +20,7 @@ from arena.engine.interpreter import InterpretedSeat, borrowed_generators
 from arena.engine.layout import PLAYER
 from arena.engine.packing import Packer
 from arena.engine.program import Program
+from arena.engine.streams import label_key
 from arena.engine.tally import Tallies
 from arena.games.stochastic import StochasticGame
 from arena.jit.pointers import address_of
@@ -63,10 +64,15 @@ class Lineup:
         self.forms: dict[tuple[int, int], Automaton | Program] = {}
         self.interpreted: dict[str, str] = {}
         self.needs_interpreter = np.zeros(self._players.shape, dtype=bool)
+        shared: dict[object, tuple[Automaton | Program, np.void, Packer]] = {}
         for index, seat in np.argwhere(np.ones(self._players.shape) if seats is None else seats).tolist():
             entrant = self.entrants[index]
-            seated = _seated_again if index in reused else _seated
-            form, self._players[index, seat], packer = seated(entrant, game, seat, conditions)
+            seated, like = _seated_again if index in reused else _seated, (_likeness(entrant), seat)
+            form, record, packer = shared.get(like) or seated(entrant, game, seat, conditions)
+            if index in reused or isinstance(form, Automaton):
+                shared[like] = form, record, packer
+            self._players[index, seat] = record
+            self._players["label_key"][index, seat] = label_key(entrant.name)
             self.forms[index, seat] = form
             self._packers.append(packer)
             if isinstance(form, Program) and isinstance(form.native, str):
@@ -193,6 +199,11 @@ class Lineup:
         legal = [f"{own} ({labels[view.played[own]]})" for own in np.flatnonzero(view.legal[table["state"]])]
         cure = f"return a legal action: {', '.join(legal[:20])}"
         return error_in_play(table, names, index, self.seed, f"returned {seat.returned!r:.80}", cure)
+
+
+def _likeness(entrant: Strategy) -> object:
+    """The same for renamed copies of one strategy, of which a graph may hold thousands."""
+    return type(entrant), *((key, id(value)) for key, value in vars(entrant).items() if key != "name")
 
 
 def _seated(
