@@ -5,6 +5,7 @@ import dataclasses
 import json
 import math
 import re
+import shutil
 import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
@@ -42,17 +43,35 @@ def print_table(
     header: Sequence[str], rows: Iterable[Sequence[object]], *, left: Sequence[int] = (0,)
 ) -> None:
     """A table whose columns are right-aligned, except those in `left`."""
+    from rich.cells import cell_len
+
+    cells = [[printable(str(cell)) for cell in row] for row in (header, *rows)]
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    total = sum(widths) + 3 * (len(widths) - 1)
+    # Rich takes a quarter of a millisecond for each cell, so it only folds what is too wide and can be folded.
+    if sys.stdout.isatty() and 8 * len(widths) < shutil.get_terminal_size().columns < total:
+        _print_folded(cells, left)
+        return
+
+    def padded(cell: str, index: int) -> str:
+        gap = " " * (widths[index] - cell_len(cell))
+        return cell + gap if index in left else gap + cell
+
+    first, *rest = ("   ".join(map(padded, row, range(len(row)))).rstrip() for row in cells)
+    print(first, "─" * total, *rest, sep="\n")
+
+
+def _print_folded(cells: list[list[str]], left: Sequence[int]) -> None:
     from rich import box
     from rich.console import Console
     from rich.table import Table
 
     table = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for index, title in enumerate(header):
-        table.add_column(printable(title), justify="left" if index in left else "right", overflow="fold")
-    for row in rows:
-        table.add_row(*(printable(str(cell)) for cell in row))
-    width = None if sys.stdout.isatty() else 1000
-    Console(markup=False, highlight=False, emoji=False, width=width).print(table)
+    for index, title in enumerate(cells[0]):
+        table.add_column(title, justify="left" if index in left else "right", overflow="fold")
+    for row in cells[1:]:
+        table.add_row(*row)
+    Console(markup=False, highlight=False, emoji=False).print(table)
 
 
 def print_json(value: object) -> None:
