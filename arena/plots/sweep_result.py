@@ -39,7 +39,9 @@ def draw(result: SweepResult, ax: Axes, value: str = "score", at: dict[str, Any]
     for axis, wanted in held.items():
         values = table[one_of(axis, "an axis in `at`", result.axes)]
         table = table[values == one_of(wanted, axis, values.unique().tolist())]
-    if "seat" in table:
+    if result.results[0].schedule.format == "field":
+        table = table[table["seat"] == "entrant"].drop(columns="seat")
+    elif "seat" in table:
         table = table.assign(name=table["name"] + " (" + table["seat"] + ")")
     free = [axis for axis in result.axes if axis not in held]
     if not free:
