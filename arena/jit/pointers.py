@@ -16,7 +16,7 @@ from arena.core.arrays import Array
 
 def address_of(array: Array) -> int:
     assert array.flags.c_contiguous
-    return int(array.__array_interface__["data"][0])
+    return int(array.ctypes.data)
 
 
 def caster(dtype: Any) -> Any:
