@@ -1,9 +1,8 @@
 """A tournament of machines without sampling: each pairing is solved as a Markov chain."""
 
-from collections.abc import Callable
-
 import numpy as np
 
+from arena.core.arguments import Progress
 from arena.core.arrays import Ints
 from arena.engine.conditions import Conditions
 from arena.engine.tally import Tallies
@@ -30,9 +29,7 @@ class ExactPlay:
         self._turns = None if long_run else conditions.turns
         self._survival = 1.0 if long_run or conditions.continuation is None else conditions.continuation
 
-    def tallies(
-        self, rows: Ints | slice = slice(None), progress: Callable[[float], None] | None = None
-    ) -> Tallies:
+    def tallies(self, rows: Ints | slice = slice(None), progress: Progress | None = None) -> Tallies:
         """For those rows of the schedule."""
         totals, outcomes = self._pairings.expected(
             self._turns, self._survival * self._discount, rows, progress

@@ -4,12 +4,13 @@ import contextlib
 import itertools
 import time
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from concurrent.futures import Future
 from typing import Any
 
 import numpy as np
 
+from arena.core.arguments import Progress
 from arena.core.arrays import Ints
 from arena.engine import streams
 from arena.engine.lineup import Lineup
@@ -17,8 +18,6 @@ from arena.tournaments.running import pools
 from arena.tournaments.running.ledger import Ledger
 from arena.tournaments.running.pieces import BLOCK, Piece, Played, cut
 from arena.tournaments.running.trust import needs_guard
-
-Progress = Callable[[float], None]
 
 # Long enough to hide the cost of handing a piece out, and short enough to share the work evenly.
 _COMPILED_TURNS = 16_000_000

@@ -11,6 +11,7 @@ from fractions import Fraction
 from pathlib import Path
 from typing import Any
 
+from arena.core.arguments import Progress
 from arena.core.calls import parse_call, spell_call
 from arena.core.errors import InputError, StrategyError
 from arena.core.exact import exact, is_number
@@ -19,7 +20,6 @@ from arena.engine.streams import settle_seed
 from arena.games.reading import DEFAULT_GAME, GameLike, get_game
 from arena.games.registry import GAMES
 from arena.tournaments.result import TournamentResult
-from arena.tournaments.runner import Progress
 from arena.tournaments.running.loading import loading_each_file_once
 from arena.tournaments.sweep_result import SweepResult
 from arena.tournaments.tournament import Tournament

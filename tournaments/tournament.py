@@ -7,7 +7,7 @@ import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
-from arena.core.arguments import whole_number
+from arena.core.arguments import Progress, whole_number
 from arena.core.catalogue import Entry
 from arena.core.errors import InputError
 from arena.core.exact import exact as exact_number
@@ -24,7 +24,7 @@ from arena.games.stochastic import StochasticGame
 from arena.tournaments.draw import make_draw
 from arena.tournaments.entrants import is_built_in
 from arena.tournaments.result import TournamentResult
-from arena.tournaments.runner import Progress, Runner
+from arena.tournaments.runner import Runner
 from arena.tournaments.running.compiling import compile_entrants
 from arena.tournaments.running.ledger import Ledger
 

@@ -8,12 +8,13 @@ from typing import Any
 from arena.cli.evolved import show
 from arena.cli.options import load_game
 from arena.cli.output import save_figure, working
-from arena.core.arguments import one_of
+from arena.core.arguments import Progress, one_of
 from arena.core.errors import InputError
 from arena.core.exact import is_number
 from arena.core.folders import MANIFEST, stored_seed
 from arena.engine.streams import settle_seed
 from arena.games.reading import DEFAULT_GAME, as_matrix_game
+from arena.plots.files import writable
 from arena.tournaments.evolution.edge_lists import read_edges
 from arena.tournaments.evolution.networks import Lattice
 from arena.tournaments.evolution.population import Population
@@ -90,8 +91,8 @@ def _check(given: Given, method: str) -> None:
             raise InputError(
                 f"{player} is a stored study; to evolve a tournament's players, give --run {player}"
             )
-    if "film" in given and (given["film"].suffix.lower() != ".gif" or not given["film"].parent.is_dir()):
-        raise InputError(f"cannot save a film as {given['film']}; give a .gif in a folder that exists")
+    if "film" in given:
+        writable(given["film"], ".gif")
     if "figure" in given:
         paths = ["shares", "simplex"] + ["lattice"] * ("lattice" in given)
         one_of(
@@ -114,7 +115,7 @@ def _game(given: Given) -> Any:
     return load_game(given.get("game", DEFAULT_GAME), **_some(given, "kind", "cooperation", "punishment"))
 
 
-def _population(given: Given, progress: Callable[[float], None]) -> Population:
+def _population(given: Given, progress: Progress) -> Population:
     settings = _some(given, "size", "rule", "selection", "fitness", "self_play", "total", "seed", "workers")
     settings |= _some(given, "timeout") | {"graph": _graph(given)}
     if "one_shot" in given:
@@ -142,7 +143,7 @@ def _graph(given: Given) -> Any:
     return Lattice(sides[0], sides[-1], wrap="no_wrap" not in given, **_some(given, "neighbours"))
 
 
-def _answer(method: str, population: Population, given: Given, progress: Callable[[float], None]) -> Any:
+def _answer(method: str, population: Population, given: Given, progress: Progress) -> Any:
     run = _some(given, "mutation", "samples") | {"start": _start(given.get("start"), population)}
     chance: Given = _some(given, "steps", "seed", "sampled") | {"progress": progress}
     quick = given.keys().isdisjoint(_LENGTHENS.split()) and len(population.names) <= _FEW_STRATEGIES
@@ -197,7 +198,7 @@ def _start(entries: list[str] | None, population: Population) -> Any:
     return [part or None for part in parts.values()]
 
 
-def _memory_one(given: Given, progress: Callable[[float], None]) -> Any:
+def _memory_one(given: Given, progress: Progress) -> Any:
     from arena.tournaments.evolution.open_ended import evolve_memory_one
 
     settings = _some(given, "selection", "fitness", "mutation", "noise", "samples", "generations")

@@ -7,11 +7,12 @@ from pathlib import Path
 from typing import Any
 
 from arena import solvers
+from arena.core.arguments import Progress
 from arena.core.errors import InputError
 from arena.core.exact import spell
 from arena.games.matrix import Game
 from arena.games.tree import GameTree
-from arena.solvers.matrix.clock import Clock, Progress
+from arena.solvers.matrix.clock import Clock
 from arena.solvers.matrix.payoffs import MOST_SPELLED, matrix_game, spell_outcome
 from arena.solvers.matrix.search import find_equilibria
 

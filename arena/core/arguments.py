@@ -1,7 +1,7 @@
 """Checks of arguments. Each returns the value in its plain type or raises `InputError`."""
 
 import numbers
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from typing import TypeVar
 
 import numpy as np
@@ -11,6 +11,9 @@ from arena.core.errors import InputError
 from arena.core.exact import exact
 
 _Choice = TypeVar("_Choice")
+
+# Told the share of the work that is done, from 0 to 1.
+Progress = Callable[[float], None]
 
 SUM_TOLERANCE = 1e-9
 

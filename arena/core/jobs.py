@@ -3,10 +3,11 @@
 import contextlib
 import time
 from collections import deque
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Protocol
 
+from arena.core.arguments import Progress
 from arena.core.arrays import Array
 from arena.core.folders import Folder, FolderLike, claim
 
@@ -45,7 +46,7 @@ def run_all(
     repetitions: int,
     workers: int,
     folder: Folder | None,
-    progress: Callable[[float], None] | None,
+    progress: Progress | None,
     *,
     atomic: bool = False,
 ) -> list[State]:

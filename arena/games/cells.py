@@ -51,7 +51,7 @@ def read_grid(path: Path, sheet: str | None, interpret: Callable[[Grid, str], _R
 
 
 def _refuse_column_numbers(grid: Grid, name: str) -> None:
-    """Pandas heads a table with 0, 1, 2. A game may start so too, unless the row is long or one too many for a square."""
+    """Pandas heads a table with 0, 1, 2. Suspect it if the row is long, or one too many for a square."""
     top = grid.rows[0].cells
     counts = len(top) > 1 and not any(grid.actions) and top == list(map(str, range(len(top))))
     if counts and (len(grid.rows) == len(top) + 1 or len(top) > 4):

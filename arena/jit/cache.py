@@ -21,9 +21,15 @@ from numba.core import bytecode, serialize
 from numba.core.compiler import CompileResult
 from numba.core.runtime import rtsys
 
-# Numba tells closures of one name apart by a counter in their symbols. Code cached by two processes
-# could then share a symbol and call the wrong function, unless each process counts from its own place.
-bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(56))
+
+def _count_from_own_place() -> None:
+    """Numba tells closures apart by a counter in their symbols, which code cached by two processes must not share."""
+    bytecode.FunctionIdentity._unique_ids = itertools.count(secrets.randbits(56))
+
+
+_count_from_own_place()
+if sys.platform != "win32":
+    os.register_at_fork(after_in_child=_count_from_own_place)
 
 
 def cache_folder() -> Path:

@@ -31,6 +31,16 @@ def kernel(function: _Function) -> _Function:
     return cast(_Function, dispatcher)
 
 
+def uncounted_kernel(function: _Function) -> _Function:
+    """A `kernel` that hands tuples of arrays to its helpers at no cost. None of them can make an array.
+
+    Numba otherwise counts references to each array in each call, which can be most of a short step.
+    """
+    compiled = kernel(function)
+    compiled.targetoptions["_nrt"] = False  # type: ignore[attr-defined]
+    return compiled
+
+
 def is_compiled(function: Any, *arguments: Any) -> bool:
     """Whether a kernel can run on such arguments without waiting for the compiler."""
     signature = tuple(map(numba.typeof, arguments))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from arena.core.arguments import whole_number
+from arena.core.arguments import Progress, whole_number
 from arena.core.arrays import Floats, Ints
 from arena.core.errors import InputError, StrategyError
 from arena.core.folders import Folder, FolderLike, stored_seed
@@ -26,7 +26,6 @@ from arena.learners.search.method import Method, Pool
 from arena.learners.search.optimiser import METHODS, Generation, Search, SearchResult, get_method
 from arena.learners.search.trials import Trial
 from arena.tournaments.entrants import enlist
-from arena.tournaments.runner import Progress
 from arena.tournaments.storage.games import game_digest
 from arena.tournaments.tournament import settle_workers
 
@@ -47,7 +46,7 @@ class Breeding(SearchResult):
     best: Machine
     summary: str
 
-    def save(self, folder: Folder) -> None:
+    def write_into(self, folder: Folder) -> None:
         write_machine(self.best, folder.path / MACHINE_FILE)
         facts = {key: getattr(self, key) for key in ("fitness", "method", "seed", "summary")}
         folder.finish({"curve": self.curve}, **facts)
@@ -124,7 +123,7 @@ def breed(
         summary = f"{played.name}: {conditions}, against {len(field):,} players, seed {seed}"
         result = Breeding(best, float(fitness), repr(chosen), seed, state["history"], summary)
         if folder:
-            result.save(folder)
+            result.write_into(folder)
     return result
 
 

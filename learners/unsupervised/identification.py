@@ -1,13 +1,13 @@
 """Which strategies people play: the strategy frequency estimation of Dal Bó and Fréchette (2011), by EM."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from arena.core.arguments import probability
+from arena.core.arguments import Progress, probability
 from arena.core.arrays import Floats, Ints
 from arena.core.display import as_html
 from arena.core.errors import InputError
@@ -71,7 +71,7 @@ def identify(
     columns: Mapping[str, str] | None = None,
     codes: Mapping[Any, str] | None = None,
     confidence: float = 0.95,
-    progress: Callable[[float], None] | None = None,
+    progress: Progress | None = None,
 ) -> Identification:
     """Estimate the share of each candidate in `plays`, a file or DataFrame that `read_plays` accepts.
 

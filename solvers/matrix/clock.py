@@ -3,12 +3,11 @@
 import contextlib
 import math
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 
+from arena.core.arguments import Progress
 from arena.core.errors import InputError, SolverError
 from arena.core.exact import exact
-
-Progress = Callable[[float], None]
 
 
 class OutOfBudgetError(SolverError):

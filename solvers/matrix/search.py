@@ -6,9 +6,10 @@ import math
 from collections.abc import Iterator
 from typing import Any, Literal
 
+from arena.core.arguments import Progress
 from arena.core.errors import SolverError
 from arena.games.matrix import Game
-from arena.solvers.matrix.clock import Clock, OutOfBudgetError, Progress
+from arena.solvers.matrix.clock import Clock, OutOfBudgetError
 from arena.solvers.matrix.complementary import endpoints
 from arena.solvers.matrix.elimination import undominated
 from arena.solvers.matrix.enumeration import constant_sum_equilibria, count_bases, extreme_equilibria

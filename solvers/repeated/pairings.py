@@ -1,16 +1,18 @@
 """Expected totals of many seatings of machines, by the rules that the engine plays by."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
+from arena.core.arguments import Progress
 from arena.core.arrays import Floats, Ints
 from arena.core.errors import InputError, SolverError
 from arena.engine.automaton import Automaton, with_noise
 from arena.engine.base import Strategy
 from arena.games.stochastic import StochasticGame
-from arena.solvers.repeated import chains, small_jobs
+from arena.jit import small_jobs
+from arena.solvers.repeated import chains
 from arena.solvers.repeated.chains import Chain, Machines, Rules
 from arena.solvers.repeated.seating import automata
 
@@ -43,7 +45,7 @@ class Pairings:
         turns: int | None,
         factor: float,
         rows: Ints | slice = slice(None),
-        progress: Callable[[float], None] | None = None,
+        progress: Progress | None = None,
     ) -> tuple[Floats, Floats]:
         """[row, each seat's total payoff and then the total weight], and [row, joint action], for those pairings.
 

@@ -102,7 +102,7 @@ def _reach(mine: Floats, theirs: Floats) -> float:
 
 
 def _abreu_sannikov(payoffs: Floats, temptations: Floats, discount: float) -> tuple[Floats, int, float]:
-    from arena.solvers.repeated import small_jobs
+    from arena.jit import small_jobs
     from arena.solvers.repeated.abreu_sannikov import SETTLED, shrink
 
     hull = np.empty((8 * len(payoffs), 2))

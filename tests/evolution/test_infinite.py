@@ -8,7 +8,7 @@ from hypothesis.extra.numpy import arrays
 from scipy.integrate import solve_ivp
 
 import arena
-from arena.solvers.repeated import small_jobs
+from arena.jit import small_jobs
 from arena.tournaments.evolution import Population
 
 RPS = np.array([[0, -1, 1], [1, 0, -1], [-1, 1, 0]])

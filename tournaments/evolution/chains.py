@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 
 from arena.core.arrays import Floats
+from arena.jit import small_jobs
 from arena.jit.kernels import helper, kernel
-from arena.solvers.repeated import small_jobs
 
 MAX_STATES = 4100
 

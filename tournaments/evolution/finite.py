@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from arena.core.arguments import one_of, probability, whole_number
+from arena.core.arguments import Progress, one_of, probability, whole_number
 from arena.core.arrays import Array, Floats, Ints
 from arena.core.errors import InputError
 from arena.core.folders import FolderLike, stored_seed
@@ -27,7 +27,6 @@ from arena.tournaments.evolution.simulating import FixationEstimate, Process, Sa
 from arena.tournaments.evolution.starts import start_counts, start_layout
 from arena.tournaments.evolution.trajectories import Simulation
 from arena.tournaments.evolution.well_mixed import WellMixed
-from arena.tournaments.runner import Progress
 
 MAX_SIZE = 10**9
 _MOST_CELLS_IN_FRAMES = 20_000_000
@@ -145,7 +144,7 @@ class FinitePopulation:
                 states = run_all(job, repetitions, 1 if sampled else self._workers, folder, progress)
             result = self._simulation(job, states, burn_in)
             if folder:
-                result.save(folder)
+                result.write_into(folder)
         return result
 
     def simulate_fixation(

@@ -13,9 +13,8 @@ import numpy as np
 
 from arena.core.arrays import Floats
 from arena.core.errors import SolverError
-from arena.jit.kernels import helper
-from arena.jit.uncounted import uncounted_kernel
-from arena.solvers.repeated import small_jobs
+from arena.jit import small_jobs
+from arena.jit.kernels import helper, uncounted_kernel
 from arena.tournaments.evolution.rates import derivative, interpreted_seconds
 
 TOLERANCE = 1e-10

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from arena.core.arguments import probability, whole_number
+from arena.core.arguments import Progress, probability, whole_number
 from arena.core.arrays import Floats, Ints
 from arena.core.display import as_text
 from arena.core.errors import GameError, InputError
@@ -20,7 +20,6 @@ from arena.solvers.repeated.occupancy import memory_one_payoffs
 from arena.strategies.constructors import dilemma_payoffs
 from arena.tournaments.evolution.runs import MAX_STEPS, check_room, run_key, sample_steps
 from arena.tournaments.evolution.selection import Selection
-from arena.tournaments.runner import Progress
 from arena.tournaments.tournament import settle_workers
 
 OUTCOMES = ("cc", "cd", "dc", "dd")
@@ -50,7 +49,7 @@ class MemoryOneEvolution:
         """The last row of each run's history."""
         return self.history.groupby("repetition").last()
 
-    def save(self, folder: Folder) -> None:
+    def write_into(self, folder: Folder) -> None:
         folder.finish(
             {"history": self.history, "survivors": self.survivors}, seed=self.seed, method=self.method
         )
@@ -123,7 +122,7 @@ def evolve_memory_one(
         states = run_all(job, repetitions, settle_workers(workers), folder, progress)
         result = MemoryOneEvolution(*_tables(states, times), seed, method)
         if folder:
-            result.save(folder)
+            result.write_into(folder)
     return result
 
 

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from arena.core.arguments import float_array
+from arena.core.arguments import Progress, float_array
 from arena.core.arrays import Bools, Floats, Ints, frozen
 from arena.core.errors import GameError, InputError, SolverError
 from arena.engine.automaton import Automaton
@@ -17,7 +17,6 @@ from arena.games.labels import action_index, unique_labels
 from arena.games.matrix import Game
 from arena.tournaments.exact import ExactPlay
 from arena.tournaments.result import TournamentResult
-from arena.tournaments.runner import Progress
 from arena.tournaments.tournament import Tournament
 
 MAX_PAYOFFS = 25_000_000

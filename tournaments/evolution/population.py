@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from arena.core.arguments import whole_number
+from arena.core.arguments import Progress, whole_number
 from arena.core.errors import InputError
 from arena.engine.registry import PlayerLike
 from arena.games.matrix import Game
@@ -23,7 +23,6 @@ from arena.tournaments.evolution.stability import StableStrategies, stable_strat
 from arena.tournaments.evolution.starts import start_shares
 from arena.tournaments.evolution.trajectories import Trajectory
 from arena.tournaments.result import TournamentResult
-from arena.tournaments.runner import Progress
 from arena.tournaments.tournament import DEFAULT_TIMEOUT, Tournament, settle_timeout, settle_workers
 
 if TYPE_CHECKING:

@@ -15,8 +15,7 @@ from typing import Any
 import numpy as np
 
 from arena.core.arrays import Floats, Ints
-from arena.jit.kernels import helper
-from arena.jit.uncounted import uncounted_kernel
+from arena.jit.kernels import helper, uncounted_kernel
 from arena.tournaments.evolution.selection import log_fitness
 
 # Logarithms of shares: one that no longer shows in a sum of payoffs, and one that is 0 as a float.

@@ -8,7 +8,7 @@ import numpy as np
 from arena.core.arguments import distributions, probability
 from arena.core.arrays import Floats, Ints
 from arena.core.errors import InputError
-from arena.solvers.repeated import small_jobs
+from arena.jit import small_jobs
 from arena.tournaments.evolution.integrating import TOLERANCE, integrate
 from arena.tournaments.evolution.payoffs import PayoffTable, side_by_side
 from arena.tournaments.evolution.rates import breed, derivative, interpreted_seconds

@@ -7,6 +7,7 @@ from typing import Protocol
 
 import numpy as np
 
+from arena.core.arguments import Progress
 from arena.core.arrays import Ints
 from arena.core.errors import SolverError
 from arena.core.jobs import State
@@ -14,7 +15,6 @@ from arena.tournaments.estimates import CONFIDENCE
 from arena.tournaments.evolution.runs import run_key
 from arena.tournaments.evolution.stepping import NO_LOG, Log, after
 from arena.tournaments.evolution.trajectories import margins
-from arena.tournaments.runner import Progress
 
 
 class Process(Protocol):

@@ -10,8 +10,7 @@ from typing import Any
 import numpy as np
 
 from arena.core.arrays import Array, Ints
-from arena.jit.kernels import helper
-from arena.jit.uncounted import uncounted_kernel
+from arena.jit.kernels import helper, uncounted_kernel
 
 # The steps at which the counts are kept, and [sample, strategy] to keep them in.
 Log = tuple[Ints, Ints]

@@ -99,7 +99,7 @@ class Simulation:
         runs = f"{len(self.runs):,} run{'s' * (len(self.runs) > 1)}"
         return f"{self.method}; {runs} of {self.steps[-1]:,} steps, seed {self.seed}"
 
-    def save(self, folder: Folder) -> None:
+    def write_into(self, folder: Folder) -> None:
         index = pd.MultiIndex.from_product(
             [range(len(self.runs)), self.steps.tolist()], names=["repetition", "step"]
         )

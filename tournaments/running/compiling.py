@@ -2,13 +2,13 @@
 
 import logging
 import os
-from collections.abc import Callable
 from concurrent.futures import as_completed
 from dataclasses import dataclass
 
 import numpy as np
 from numba.core import event
 
+from arena.core.arguments import Progress
 from arena.core.arrays import Ints
 from arena.engine.base import Tailored
 from arena.engine.conditions import Conditions
@@ -35,7 +35,7 @@ class _Seating:
 
 
 def compile_entrants(
-    schedule: Schedule, game: StochasticGame, workers: int, progress: Callable[[float], None] | None
+    schedule: Schedule, game: StochasticGame, workers: int, progress: Progress | None
 ) -> None:
     """Goes through the functions until one needs the compiler, and then shares out the rest."""
     functions = _seatings(schedule, Rule, "function")

@@ -3,11 +3,9 @@
 import ctypes
 import functools
 import io
-import itertools
 import multiprocessing
 import os
 import pickle
-import secrets
 import signal
 import sys
 import threading
@@ -16,8 +14,6 @@ import traceback
 from collections.abc import Callable
 from multiprocessing.connection import Connection
 from typing import Any
-
-from numba.core.bytecode import FunctionIdentity
 
 from arena.engine.lineup import Lineup
 from arena.tournaments.running.watch import SharedMemory, Watch, WatchedBuffers
@@ -29,8 +25,6 @@ def serve(load: Callable[[], Lineup], pipe: Connection, shared: SharedMemory) ->
     """Play each job that comes down `pipe`, and send back the result, the error, and whatever is printed."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent hears Ctrl-C, and kills this process
     _die_with_parent()
-    # A fork must not number its compiled symbols as its parent and siblings do; see arena.jit.cache.
-    FunctionIdentity._unique_ids = itertools.count(secrets.randbits(56))
     multiprocessing.current_process().daemon = False  # a strategy may start processes of its own
     sys.stdout, sys.stderr = _Relay(pipe, "stdout"), _Relay(pipe, "stderr")
     lineup, memory = None, shared.map()

@@ -1,9 +1,8 @@
 """Fills a ledger with exact values, some pairings at a time, so that they too are saved and resumed."""
 
-from collections.abc import Callable
-
 import numpy as np
 
+from arena.core.arguments import Progress
 from arena.tournaments.exact import ExactPlay
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.running.ledger import Ledger
@@ -12,7 +11,7 @@ from arena.tournaments.running.pieces import Piece, Played
 _PAIRINGS_AT_ONCE = 50_000
 
 
-def solve_into(ledger: Ledger, plan: TournamentResult, progress: Callable[[float], None] | None) -> None:
+def solve_into(ledger: Ledger, plan: TournamentResult, progress: Progress | None) -> None:
     left, total = np.flatnonzero(ledger.done == 0), len(ledger.done)
     exact = ExactPlay(plan.schedule, plan.game, plan.conditions, long_run=plan.long_run)
     for start in range(0, len(left), _PAIRINGS_AT_ONCE):

@@ -50,11 +50,9 @@ def command(
     ] = None,
     turns: options.Turns = None,
     continuation: options.Continuation = None,
-    noise: Annotated[
-        float | None, typer.Option(help="The chance that a move is replaced by another.")
-    ] = None,
+    noise: Annotated[float | None, options.chance("The chance that a move is replaced by another.")] = None,
     discount: Annotated[
-        float | None, typer.Option(help="The weight of each turn relative to the one before.")
+        float | None, options.chance("The weight of each turn relative to the one before.")
     ] = None,
     restart: options.Restart = False,
     long_run: Annotated[
@@ -80,7 +78,7 @@ def command(
         str | None, typer.Option(help="exponential or linear.  [default: exponential]")
     ] = None,
     mutation: Annotated[
-        float | None, typer.Option(help="The chance of a mutation.  [default: 0; for memory-one, 0.01]")
+        float | None, options.chance("The chance of a mutation.  [default: 0; for memory-one, 0.01]")
     ] = None,
     start: Annotated[
         list[str] | None, typer.Option(help="NAME, or NAME=SHARE repeated.  [default: equal shares]")

@@ -7,7 +7,7 @@ import pytest
 from support.random_machines import random_game, random_machine
 
 from arena import solvers
-from arena.solvers.repeated import small_jobs
+from arena.jit import small_jobs
 
 TEXTBOOK = """
 from arena import solvers
