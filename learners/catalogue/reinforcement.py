@@ -31,12 +31,12 @@ for _name in METHODS:
 
 
 @register("trained", family="reinforcement")
-def trained(path: str, frozen: bool = True) -> Strategy:
+def trained(folder: str, frozen: bool = True) -> Strategy:
     """The learner that `arena train --out` kept in a folder: frozen, or else learning on from there."""
     from arena.core.folders import Folder
     from arena.learners.reinforcement.storage import read_learner
 
-    learner = read_learner(Folder.open(str(path)))
+    learner = read_learner(Folder.open(str(folder)))
     return learner.frozen() if frozen else learner
 
 

@@ -11,7 +11,7 @@ from arena.core.errors import SolverError
 from arena.jit.kernels import helper
 from arena.jit.pointers import floats_at
 from arena.learners.reinforcement.layout import LAST_CHANGE, TURNS
-from arena.learners.reinforcement.settings import GRADIENT, GREEDY
+from arena.learners.reinforcement.settings import GRADIENT, WOLF
 from arena.solvers.stochastic.backups import solve_stage
 
 # Bowling and Veloso's ratio of the step when losing to the step when winning.
@@ -32,18 +32,6 @@ def back_up_jointly(my: Any, address: int, legal: Bools, their_legal: Bools, sit
     memory[my.values + (situation + 1) * my.tables - 1] = theirs
     memory[my.values + situation * my.tables] = mine
     memory[LAST_CHANGE] = memory[TURNS]
-
-
-@helper
-def back_up_alone(my: Any, memory: Any, legal: Any, situation: int) -> None:
-    if my.backup == GREEDY:
-        be_greedy(my, memory, legal, situation)
-        return
-    memory[LAST_CHANGE] = memory[TURNS]
-    if my.backup == GRADIENT:
-        _follow_gradient(my, memory, legal, situation)
-    else:
-        _win_or_learn_fast(my, memory, legal, situation)
 
 
 @helper
@@ -87,7 +75,7 @@ def _follow_gradient(my: Any, memory: Any, legal: Any, situation: int) -> None:
         total += weight
     for action in range(my.actions):
         memory[my.policy + row + action] /= total
-    memory[my.values + situation] = _mean_q(my, memory, my.policy, row)
+    memory[my.values + situation], memory[LAST_CHANGE] = _mean_q(my, memory, my.policy, row), memory[TURNS]
 
 
 @helper
@@ -108,7 +96,7 @@ def _win_or_learn_fast(my: Any, memory: Any, legal: Any, situation: int) -> None
             given = min(memory[my.policy + row + action], step / others)
             memory[my.policy + row + action] -= given
             memory[my.policy + row + best] += given
-    memory[my.values + situation] = memory[my.q + row + best]
+    memory[my.values + situation], memory[LAST_CHANGE] = memory[my.q + row + best], memory[TURNS]
 
 
 @helper
@@ -130,3 +118,7 @@ def estimate_and_plan(my: Any, memory: Any, legal: Any, cell: int, reward: float
             if visits:
                 memory[my.q + known] = memory[at] + my.discount * future / visits
         be_greedy(my, memory, legal, situation)
+
+
+# The backups of those who learn only their own actions, and are not greedy.
+CLIMBERS = {GRADIENT: _follow_gradient, WOLF: _win_or_learn_fast}

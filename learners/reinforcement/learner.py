@@ -1,6 +1,7 @@
 """A reinforcement learner as a player."""
 
 import copy
+import functools
 from collections.abc import Mapping
 from typing import Any, Self
 
@@ -22,7 +23,11 @@ from arena.learners.reinforcement.layout import TURNS, Layout
 from arena.learners.reinforcement.settings import METHODS, Settings, setting_names
 from arena.solvers.stochastic.policies import player_of
 
-_RULE = Rule(loop.act, observe=loop.observe, roles=False)
+
+@functools.cache
+def _rule(backup: int) -> Rule:
+    """All who learn joint actions share the rule of backup 0, and reach their stage solver by its address."""
+    return Rule(loop.act, observe=loop.observer(backup), roles=False)
 
 
 class Learner(Strategy):
@@ -56,7 +61,7 @@ class Learner(Strategy):
             memory = self._known(game, seat) if self.memories else layout.blank_memory()
         except InputError as error:
             raise StrategyError(f"{self.name} does not fit {game.name}: {error}") from None
-        rule = _RULE(record=layout.record(), legal=layout.view.legal, their_legal=layout.their_legal)
+        rule = _rule(min(layout.backup, 0))(record=layout.record(), legal=layout.view.legal, their_legal=layout.their_legal)
         return rule.renamed(self.name).with_memory(memory).seated(game, seat)
 
     def after(self, match: MatchResult, seat: int = 0) -> Self:
@@ -73,11 +78,11 @@ class Learner(Strategy):
         twin.game, twin.memories = game, {seat: frozen(memory.copy()) for seat, memory in memories.items()}
         return twin
 
-    def save(self, path: FolderLike) -> None:
-        """Keep it in a new or empty folder, for `arena.load` and the player `trained(path)`."""
+    def save(self, folder: FolderLike) -> None:
+        """Keep it in a new or empty folder, for `arena.load` and the player `trained(folder)`."""
         from arena.learners.reinforcement.storage import save_learner
 
-        save_learner(self, path)
+        save_learner(self, folder)
 
     def frozen(self) -> Strategy:
         """What it would now play, without exploring or learning: a machine, or one for each seat."""

@@ -6,6 +6,7 @@ Kernels read `memory` and `legal[state * actions + action]` by pointer, which ha
 """
 
 import math
+from collections.abc import Callable
 from typing import Any
 
 from arena.core.arrays import Bools, Floats
@@ -28,20 +29,16 @@ def act(view: Any, record: Any = None, legal: Any = None, their_legal: Any = Non
     return _act(record, view.memory, legal, view.turn, view.state, view.random(), view.signal)
 
 
-def observe(view: Any, record: Any, legal: Any, their_legal: Any) -> None:
-    state, arrival = view.states[-1], -1 if view.done else view.state
-    _learn(
-        record,
-        view.memory,
-        legal,
-        their_legal,
-        state,
-        view.mine[-1],
-        view.theirs[-1],
-        view.rewards[-1],
-        arrival,
-        view.random(),
-    )
+def observer(backup: int) -> Callable[..., None]:
+    """The rule's `observe` for a method's backup. Only the code of that method is compiled."""
+    learn = _learning_kernel(backup)
+
+    def observe(view: Any, record: Any, legal: Any, their_legal: Any) -> None:
+        state, arrival = view.states[-1], -1 if view.done else view.state
+        mine, theirs, rewards = view.mine[-1], view.theirs[-1], view.rewards[-1]
+        learn(record, view.memory, legal, their_legal, state, mine, theirs, rewards, arrival, view.random())
+
+    return observe
 
 
 @kernel
@@ -58,57 +55,79 @@ def _act(
     )
 
 
-@kernel
-def _learn(
-    record: Floats,
-    tables: Floats,
-    allowed: Bools,
-    their_legal: Bools,
-    state: int,
-    mine: int,
-    theirs: int,
-    rewards: Floats,
-    arrival: int,
-    chance: float,
-) -> None:
-    """Learn from one turn. `arrival` is -1 if it ended the episode."""
-    my, memory, legal = (
-        record_at(record.ctypes.data),
-        floats_at(tables.ctypes.data),
-        bytes_at(allowed.ctypes.data),
-    )
+def _learning_kernel(backup: int) -> Callable[..., None]:
+    # Numba drops the branches that these constants rule out, before it compiles what they call.
+    plans, follows, joint = backup == MODEL, backup == SARSA, backup >= 0
+    back_up_alone = backups.CLIMBERS.get(backup, backups.be_greedy)
+
+    @kernel
+    def learn(
+        record: Floats,
+        tables: Floats,
+        allowed: Bools,
+        their_legal: Bools,
+        state: int,
+        mine: int,
+        theirs: int,
+        rewards: Floats,
+        arrival: int,
+        chance: float,
+    ) -> None:
+        """Learn from one turn. `arrival` is -1 if it ended the episode."""
+        my, memory = record_at(record.ctypes.data), floats_at(tables.ctypes.data)
+        legal = bytes_at(allowed.ctypes.data)
+        here, within, there = _count_turn(my, memory, state, mine, theirs, arrival)
+        if plans:
+            backups.estimate_and_plan(my, memory, legal, here * my.actions + within, rewards[my.seat], there)
+        elif follows:
+            _follow_next_action(my, memory, legal, here * my.actions + within, rewards[my.seat], there, chance)
+        elif joint:
+            if _move_q(my, memory, here, within, rewards, there):
+                backups.back_up_jointly(my, tables.ctypes.data, allowed[state], their_legal[state], here)
+        else:
+            _move_q(my, memory, here, within, rewards, there)
+            back_up_alone(my, memory, legal, here)
+        # Subnormal factors would be slow.
+        memory[RATE_DECAYED] = max(memory[RATE_DECAYED] * my.rate_decay, 1e-200)
+        memory[EXPLORATION_DECAYED] = max(memory[EXPLORATION_DECAYED] * my.exploration_decay, 1e-200)
+
+    return learn
+
+
+@helper
+def _count_turn(my: Any, memory: Any, state: int, mine: int, theirs: int, arrival: int) -> tuple[int, int, int]:
+    """The situation that was left, the place of the move among its Q-values, and the situation reached, or -1."""
     history = int(memory[HISTORY])
-    here = history * my.states + state
+    here, within = history * my.states + state, mine * my.columns + (theirs if my.columns > 1 else 0)
     if my.histories > 1:
         memory[HISTORY] = history = ((history * my.actions + mine) * my.their_actions + theirs) % my.histories
-    there = history * my.states + arrival if arrival >= 0 else -1
-    width, within = my.actions * my.columns, mine * my.columns + (theirs if my.columns > 1 else 0)
-    cell = here * width + within
     memory[TURNS] += 1
     memory[my.seen + here] += 1
-    memory[my.visits + cell] += 1
-    if my.backup == MODEL:
-        backups.estimate_and_plan(my, memory, legal, cell, rewards[my.seat], there)
-    elif my.backup == SARSA:
-        action = _choose(my, memory, legal, there, chance, 0.0) if there >= 0 else -1
-        future = memory[my.q + there * width + action] if there >= 0 else 0.0
-        _pass_back(my, memory, legal, cell, rewards[my.seat] + my.discount * future - memory[my.q + cell])
-        memory[PROMISED], memory[TRACED] = action + 1, memory[TRACED] * (there >= 0)
-    else:
-        rate, moved = _rate(my, memory, cell), False
-        for table in range(my.tables):
-            future = memory[my.values + there * my.tables + table] if there >= 0 else 0.0
-            at = my.q + (here * my.tables + table) * width + within
-            before = memory[at]
-            memory[at] += rate * (rewards[my.seat ^ table] + my.discount * future - before)
-            moved |= memory[at] != before
-        if my.backup < 0:
-            backups.back_up_alone(my, memory, legal, here)
-        elif moved:
-            backups.back_up_jointly(my, tables.ctypes.data, allowed[state], their_legal[state], here)
-    # Subnormal factors would be slow.
-    memory[RATE_DECAYED] = max(memory[RATE_DECAYED] * my.rate_decay, 1e-200)
-    memory[EXPLORATION_DECAYED] = max(memory[EXPLORATION_DECAYED] * my.exploration_decay, 1e-200)
+    memory[my.visits + here * my.actions * my.columns + within] += 1
+    return here, within, history * my.states + arrival if arrival >= 0 else -1
+
+
+@helper
+def _move_q(my: Any, memory: Any, here: int, within: int, rewards: Any, there: int) -> bool:
+    """Move each table's Q-value towards the reward and the value that followed. Whether any changed."""
+    width, moved = my.actions * my.columns, False
+    rate = _rate(my, memory, here * width + within)
+    for table in range(my.tables):
+        future = memory[my.values + there * my.tables + table] if there >= 0 else 0.0
+        at = my.q + (here * my.tables + table) * width + within
+        before = memory[at]
+        memory[at] += rate * (rewards[my.seat ^ table] + my.discount * future - before)
+        moved |= memory[at] != before
+    return moved
+
+
+@helper
+def _follow_next_action(my: Any, memory: Any, legal: Any, cell: int, reward: float, there: int, chance: float) -> None:
+    """SARSA chooses the next action now, and promises to play it."""
+    action = _choose(my, memory, legal, there, chance, 0.0) if there >= 0 else -1
+    future = memory[my.q + there * my.actions + action] if there >= 0 else 0.0
+    _pass_back(my, memory, legal, cell, reward + my.discount * future - memory[my.q + cell])
+    memory[PROMISED], memory[TRACED] = action + 1, memory[TRACED] * (there >= 0)
 
 
 @helper

@@ -54,7 +54,7 @@ def read_learner(folder: Folder, piece: str = PIECE) -> Learner:
     return learner.taught(game_from_arrays(arrays), memories)
 
 
-def save_learner(learner: Learner, path: FolderLike) -> None:
-    with claim(path, "learner", description(learner) | {"game": learner.learned_game.name}) as folder:
+def save_learner(learner: Learner, out: FolderLike) -> None:
+    with claim(out, "learner", description(learner) | {"game": learner.learned_game.name}) as folder:
         write_learner(folder, learner)
         folder.finish({})

@@ -18,17 +18,25 @@ _GAIN_DIGITS = 12
 
 @dataclass
 class Node:
-    """A leaf has no `children`. With a `threshold`, the branches are False (up to it) and True (above)."""
+    """With a `threshold`, the branches are False (up to it) and True (above).
+
+    `children` are places in the tree's list of nodes: nested ones could be too deep to print or pickle.
+    """
 
     counts: Array
     chances: Floats
     feature: int = -1
     gain: float = 0.0
     threshold: float | None = None
-    children: dict[Any, "Node"] = field(default_factory=dict)
+    children: dict[Any, int] = field(default_factory=dict)
 
     def branches(self, values: Array) -> Array:
         return values if self.threshold is None else values > self.threshold
+
+    def test(self, branch: Any) -> str:
+        if self.threshold is None:
+            return f"= {int(branch) if isinstance(branch, float) else branch}"
+        return f"{'>' if branch else '<='} {self.threshold:g}"
 
 
 class ID3(CategoryClassifier):
@@ -43,6 +51,7 @@ class ID3(CategoryClassifier):
         smoothing: how many examples' worth of its parent's chances a node adds to its own counts.
 
     Attributes:
+        nodes_: the root first.
         gains_: the information gain of each feature at the root.
 
     >>> print(ID3().fit([["C"], ["D"], ["D"]], ["C", "D", "D"]))
@@ -64,9 +73,9 @@ class ID3(CategoryClassifier):
         columns, labels, weights = self._examples(X, y, sample_weight)
         measured = [column.dtype.kind == "f" and bool((column % 1).any()) for column in columns]
         counts = np.bincount(labels, weights, len(self.classes_))
-        self.root_ = Node(counts, counts / counts.sum())
+        self.nodes_ = [Node(counts, counts / counts.sum())]
         self.gains_ = np.zeros(len(columns))
-        growing = [(self.root_, np.arange(len(labels)), 0)]
+        growing = [(self.nodes_[0], np.arange(len(labels)), 0)]
         while growing:
             node, rows, depth = growing.pop()
             if depth >= deepest or np.count_nonzero(node.counts) < 2:
@@ -74,7 +83,7 @@ class ID3(CategoryClassifier):
             tables = [tabulate(column[rows], labels[rows], weights[rows], len(counts)) for column in columns]
             splits = [_best_split(*table, real) for table, real in zip(tables, measured, strict=True)]
             gains = np.array([gain for gain, _ in splits])
-            if node is self.root_:
+            if depth == 0:
                 self.gains_ = np.maximum(gains, 0)
             if gains.max() < max(self.min_gain, 0):
                 continue
@@ -83,39 +92,41 @@ class ID3(CategoryClassifier):
             for value, part in _parts(node.branches(columns[node.feature][rows]), rows):
                 own = np.bincount(labels[part], weights[part], len(counts))
                 child = Node(own, (own + self.smoothing * node.chances) / (own.sum() + self.smoothing))
-                node.children[value] = child
+                node.children[value] = len(self.nodes_)
+                self.nodes_.append(child)
                 growing.append((child, part, depth + 1))
         return self
 
     def predict_proba(self, X: Any) -> Floats:
         columns = self._columns(X)
         chances = np.empty((len(columns[0]), len(self.classes_)))
-        waiting = [(self.root_, np.arange(len(chances)))]
+        waiting = [(self.nodes_[0], np.arange(len(chances)))]
         while waiting:
             node, rows = waiting.pop()
             chances[rows] = node.chances
             if node.children:
                 parts = _parts(node.branches(columns[node.feature][rows]), rows)
-                waiting += [(node.children[value], part) for value, part in parts if value in node.children]
+                waiting += [(self.nodes_[node.children[value]], part) for value, part in parts if value in node.children]
         return chances
 
     def rules(self) -> str:
         """The tree as indented text."""
         check_is_fitted(self)
-        return "\n".join(self._lines(self.root_, "")) or self._verdict(self.root_)
+        return "\n".join(self._lines()) or self._verdict(self.nodes_[0])
 
     def __str__(self) -> str:
-        return self.rules() if hasattr(self, "root_") else repr(self)
+        return self.rules() if hasattr(self, "nodes_") else repr(self)
 
-    def _lines(self, node: Node, indent: str) -> Iterator[str]:
-        for value, child in node.children.items():
-            if node.threshold is None:
-                test = f"= {int(value) if isinstance(value, float) else value}"
-            else:
-                test = f"{'>' if value else '<='} {node.threshold:g}"
-            verdict = "" if child.children else f": {self._verdict(child)}"
-            yield f"{indent}{self._names[node.feature]} {test}{verdict}"
-            yield from self._lines(child, indent + "|   ")
+    def _lines(self) -> Iterator[str]:
+        names, waiting = self._names, [(self.nodes_[0], "", 0)]
+        while waiting:
+            node, question, depth = waiting.pop()
+            if question:
+                yield question if node.children else f"{question}: {self._verdict(node)}"
+            waiting += [
+                (self.nodes_[child], f"{'|   ' * depth}{names[node.feature]} {node.test(value)}", depth + 1)
+                for value, child in reversed(node.children.items())
+            ]
 
     def _verdict(self, node: Node) -> str:
         best = node.chances.argmax()

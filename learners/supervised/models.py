@@ -18,6 +18,7 @@ from arena.core.errors import InputError
 from arena.learners.supervised.situations import ENCODINGS, Situations
 
 _BARS = (np.arange(10) + 0.5) / 10
+_BLUR = 0.5
 _FINE_BARS = (np.arange(40) + 0.5) / 40
 
 
@@ -95,7 +96,8 @@ class EstimatorModel:
         return np.stack([chance_of(features, rows, share, totals, seed) for share in shares], axis=1)
 
     def _by_regression(self, features: Floats, rows: Array, shares: Floats, totals: Floats, seed: int) -> Any:
-        return self.fitted(features[rows], shares, totals, seed).predict(features).ravel().clip(0, 1)
+        predicted = self.fitted(features[rows], shares, totals, seed).predict(features).ravel()
+        return np.nan_to_num(predicted, nan=np.average(shares, weights=totals)).clip(0, 1)
 
     def _by_bars(self, features: Floats, rows: Array, shares: Floats, totals: Floats, seed: int) -> Any:
         """Weighting by the distance from the bar is the cost-sensitive loss of the single turns."""
@@ -108,21 +110,35 @@ class EstimatorModel:
         return model.predict(_with_bars(features, _FINE_BARS)).reshape(len(features), -1).mean(axis=1)
 
     def fitted(self, features: Floats, targets: Array, weights: Floats | None, seed: int) -> Any:
-        """A fitted copy, seeded wherever it was not, and asking for no more neighbours than exist."""
-        model, settings = clone(self.estimator), {}
-        if weights is not None and is_regressor(model) and not has_fit_parameter(model, "sample_weight"):
+        """A fitted copy. One that refuses examples so few and so alike is given many blurred copies of them."""
+        if weights is not None and not has_fit_parameter(self.estimator, "sample_weight"):
             # A regressor's weights are counts. Without them its neighbours would all be other situations.
-            rows = np.repeat(np.arange(len(weights)), weights.astype(int))
-            features, targets = features[rows], targets[rows]
+            times = weights.astype(int) if is_regressor(self.estimator) else 1
+            features, targets, weights = features.repeat(times, axis=0), targets.repeat(times, axis=0), None
+        try:
+            return self._fit(features, targets, weights, seed)
+        except (ValueError, np.linalg.LinAlgError):
+            copies = features.shape[1] + 2
+            blur = np.random.default_rng(seed).uniform(0, _BLUR, (copies * len(features), features.shape[1]))
+            weights = None if weights is None else weights.repeat(copies) / copies
+            return self._fit(features.repeat(copies, axis=0) + blur, targets.repeat(copies, axis=0), weights, seed)
+
+    def _fit(self, features: Floats, targets: Array, weights: Floats | None, seed: int) -> Any:
+        """Seeded wherever it was not, and with the settings that these examples could not meet relaxed."""
+        model, settings = clone(self.estimator), dict[str, Any]()
         for name, value in model.get_params().items():
-            if name.endswith("random_state") and value is None:
+            own = name.rpartition("__")[2]
+            if own == "random_state" and value is None:
                 settings[name] = seed
-            elif name.endswith("n_neighbors") and value is not None:
+            elif own == "n_neighbors" and value is not None:
                 settings[name] = min(value, len(features))
+            elif own == "outlier_label" and value is None:
+                settings[name] = "most_frequent"
+            elif own == "nu" and is_classifier(model):
+                classes = np.bincount(targets, weights)
+                settings[name] = min(value, classes.min() / classes.sum())
         model.set_params(**settings)
-        if weights is not None and has_fit_parameter(model, "sample_weight"):
-            return model.fit(features, targets, sample_weight=weights)
-        return model.fit(features, targets)
+        return model.fit(features, targets, **({} if weights is None else {"sample_weight": weights}))
 
 
 class PayoffModel(EstimatorModel):
@@ -158,5 +174,5 @@ def _quietly() -> Iterator[None]:
     """A fit that stops early is still a model, and cross-validation judges it."""
     with warnings.catch_warnings(), config_context(assume_finite=True):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.filterwarnings("ignore", "The number of unique classes")
+        warnings.filterwarnings("ignore", "The number of unique classes|One or more samples have no neighbors")
         yield
