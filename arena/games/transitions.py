@@ -33,8 +33,10 @@ class Transitions:
         If `ordered`, each row lists its states once and in order, so that equal rows look alike.
         """
         if isinstance(table, np.ndarray):
-            rows, targets = np.nonzero(table.reshape(row_count, -1))
-            return cls(np.searchsorted(rows, np.arange(row_count + 1)), targets, table[table != 0])
+            possible = table.reshape(row_count, -1) != 0
+            offsets = np.append(0, np.count_nonzero(possible, axis=1).cumsum())
+            states = np.broadcast_to(np.arange(possible.shape[1]), possible.shape)
+            return cls(offsets, states[possible], table.ravel()[possible.ravel()])
         from arena.games.sparse_rows import copy_rows
 
         matrix = table.reshape((row_count, table.shape[-1])).tocsr()

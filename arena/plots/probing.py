@@ -1,4 +1,4 @@
-"""The rounds that it takes to know each candidate."""
+"""The turns that it takes to know each candidate."""
 
 from matplotlib.axes import Axes
 
@@ -15,12 +15,12 @@ def size(result: Probing) -> tuple[float, float]:
 
 
 def draw(result: Probing, ax: Axes) -> None:
-    plan = result.plan.sort_values("rounds", kind="stable")
-    bars = ax.barh(range(len(plan)), plan["rounds"])
+    plan = result.plan.sort_values("turns", kind="stable")
+    bars = ax.barh(range(len(plan)), plan["turns"])
     name_rows(ax, plan.index)
     ax.bar_label(
         bars, [f"{mine} gets {theirs}" for mine, theirs in plan[["probes", "replies"]].to_numpy()], padding=4
     )
     ax.margins(x=0.35)
     count_along(ax.xaxis)
-    ax.set_xlabel("Rounds of probing until it is known")
+    ax.set_xlabel("Turns of probing until it is known")

@@ -47,7 +47,7 @@ def minimax_planner(discount: float = 0.9) -> Strategy:
     def build(game: StochasticGame, seat: int) -> Strategy:
         from arena import solvers
 
-        return solvers.security_values(game, discount, seat).strategy
+        return solvers.security_values(game, discount, seat=seat).strategy
 
     return Tailored(build)
 
@@ -59,7 +59,7 @@ def planner(discount: float = 0.9) -> Strategy:
     def build(game: StochasticGame, seat: int) -> Strategy:
         from arena import solvers
 
-        mdp = game if game.player_count == 1 else solvers.induced_mdp(game, "random", seat)
+        mdp = game if game.player_count == 1 else solvers.induced_mdp(game, "random", seat=seat)
         return solvers.solve_mdp(mdp, discount).strategy
 
     return Tailored(build)

@@ -25,7 +25,7 @@ _modeller("neural-net", "a neural net with one hidden layer", "neural-network", 
 _modeller("svm", "a linear support vector machine", "support-vector-machine")
 _modeller("bagging", "trees fitted to bootstrap samples", source="Breiman 1996")
 _modeller("adaboost", "boosted trees", "boosting", source="Freund and Schapire 1997")
-_modeller("naive-bayes", "naive Bayes, on rounds taken apart or joined")
+_modeller("naive-bayes", "naive Bayes, on turns taken apart or joined")
 _modeller("bayes-net", "a Bayes net that learns which moves matter")
 _modeller(
     "cascade", "screens for its usual move, then a tree for the rare ones", source="Viola and Jones 2001"

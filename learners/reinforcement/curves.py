@@ -1,6 +1,5 @@
 """Learning curves over many seeds."""
 
-import os
 from collections.abc import Callable, Iterable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from arena.engine.streams import label_key, settle_seed
 from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
 from arena.learners.reinforcement.measures import Measures, meters
 from arena.learners.reinforcement.training import Training, as_learner, train
+from arena.tournaments.tournament import settle_workers
 
 
 @dataclass(frozen=True, repr=False)
@@ -80,7 +80,7 @@ def learning_curves(
 
     jobs = [(learner, number) for learner in roster for number in numbers]
     runs: dict[str, list[Training]] = {learner.name: [] for learner in roster}
-    with ThreadPoolExecutor(os.cpu_count() if workers is None else whole_number(workers, "workers")) as pool:
+    with ThreadPoolExecutor(settle_workers(workers)) as pool:
         for done, training in enumerate(pool.map(run, jobs), 1):
             runs[training.learner.name].append(training)
             if progress is not None:

@@ -12,9 +12,9 @@ from arena.games.stochastic import StochasticGame
 
 
 def to_pettingzoo(game: GameLike, *, turns: int = DEFAULT_TURNS, depth: int | None = None) -> Any:
-    """A parallel environment. An agent sees the state and the last `depth` rounds, as one number.
+    """A parallel environment. An agent sees the state and the last `depth` turns, as one number.
 
-    By default that is one round in a repeated game, and none in any other.
+    By default that is one turn in a repeated game, and none in any other.
     """
     return _module(f"{__package__}.pettingzoo_env").PettingZooGame(game, turns, depth)
 

@@ -61,10 +61,12 @@ class Learner(Strategy):
             memory = self._known(game, seat) if self.memories else layout.blank_memory()
         except InputError as error:
             raise StrategyError(f"{self.name} does not fit {game.name}: {error}") from None
-        rule = _rule(min(layout.backup, 0))(record=layout.record(), legal=layout.view.legal, their_legal=layout.their_legal)
+        rule = _rule(min(layout.backup, 0))(
+            record=layout.record(), legal=layout.view.legal, their_legal=layout.their_legal
+        )
         return rule.renamed(self.name).with_memory(memory).seated(game, seat)
 
-    def after(self, match: MatchResult, seat: int = 0) -> Self:
+    def after(self, match: MatchResult, *, seat: int = 0) -> Self:
         """This learner, carrying over what it learned in `seat` of a match."""
         memory = match.memories[one_of(seat, "seat", range(len(match.names)))]
         if match.names[seat] != self.name or memory is None:
@@ -90,20 +92,20 @@ class Learner(Strategy):
         return player_of(self.learned_game, machines, f"frozen {self.name}")
 
     def machine(self, seat: int | None = None) -> Machine:
-        """The frozen policy of one seat. Its states are the rounds that the learner remembers."""
+        """The frozen policy of one seat. Its states are the turns that the learner remembers."""
         layout, policy = self._table("policy", seat)
         size = layout.sizes
-        rounds = np.arange(size["histories"] * size["actions"] * size["their_actions"]) % size["histories"]
+        following = np.arange(size["histories"] * size["actions"] * size["their_actions"]) % size["histories"]
         return Machine(
             policy.sum(axis=2).reshape(size["histories"], size["states"], -1),
-            rounds.reshape(size["histories"], size["actions"], -1),
+            following.reshape(size["histories"], size["actions"], -1),
             f"frozen {self.name}",
         )
 
     def q_values(self, seat: int | None = None) -> Floats:
         """[situation, my action], or for a learner of joint actions [situation, my action, theirs].
 
-        A situation is `history * states + state`. A history counts the remembered rounds, oldest
+        A situation is `history * states + state`. A history counts the remembered turns, oldest
         first, in digits `my action * their actions + their action`.
         """
         layout, q = self._table("q", seat)

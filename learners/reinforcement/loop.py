@@ -80,7 +80,9 @@ def _learning_kernel(backup: int) -> Callable[..., None]:
         if plans:
             backups.estimate_and_plan(my, memory, legal, here * my.actions + within, rewards[my.seat], there)
         elif follows:
-            _follow_next_action(my, memory, legal, here * my.actions + within, rewards[my.seat], there, chance)
+            _follow_next_action(
+                my, memory, legal, here * my.actions + within, rewards[my.seat], there, chance
+            )
         elif joint:
             if _move_q(my, memory, here, within, rewards, there):
                 backups.back_up_jointly(my, tables.ctypes.data, allowed[state], their_legal[state], here)
@@ -95,7 +97,9 @@ def _learning_kernel(backup: int) -> Callable[..., None]:
 
 
 @helper
-def _count_turn(my: Any, memory: Any, state: int, mine: int, theirs: int, arrival: int) -> tuple[int, int, int]:
+def _count_turn(
+    my: Any, memory: Any, state: int, mine: int, theirs: int, arrival: int
+) -> tuple[int, int, int]:
     """The situation that was left, the place of the move among its Q-values, and the situation reached, or -1."""
     history = int(memory[HISTORY])
     here, within = history * my.states + state, mine * my.columns + (theirs if my.columns > 1 else 0)
@@ -122,7 +126,9 @@ def _move_q(my: Any, memory: Any, here: int, within: int, rewards: Any, there: i
 
 
 @helper
-def _follow_next_action(my: Any, memory: Any, legal: Any, cell: int, reward: float, there: int, chance: float) -> None:
+def _follow_next_action(
+    my: Any, memory: Any, legal: Any, cell: int, reward: float, there: int, chance: float
+) -> None:
     """SARSA chooses the next action now, and promises to play it."""
     action = _choose(my, memory, legal, there, chance, 0.0) if there >= 0 else -1
     future = memory[my.q + there * my.actions + action] if there >= 0 else 0.0

@@ -34,7 +34,7 @@ def _distance(learner: Learner, game: StochasticGame, opponent: Any, seat: int) 
     """The root mean square, over the states, of its values less those that its method aims at."""
     if learner.layout(game, seat).depth:
         raise InputError(
-            f"distance compares values of the game's states, and {learner.name} remembers rounds; set depth=0"
+            f"distance compares values of the game's states, and {learner.name} remembers turns; set depth=0"
         )
     exact = _aim(learner, game, opponent, seat)
     if len(exact) != game.state_count:
@@ -50,9 +50,9 @@ def _aim(learner: Learner, game: StochasticGame, opponent: Any, seat: int) -> Fl
     if game.player_count == 1:
         return solvers.solve_mdp(game, discount).values
     if backup < 0 and opponent is not None and not isinstance(opponent, Learner):
-        return solvers.solve_mdp(solvers.induced_mdp(game, opponent, seat), discount).values
+        return solvers.solve_mdp(solvers.induced_mdp(game, opponent, seat=seat), discount).values
     if backup == concepts.FOE or (backup < 0 and is_zero_sum(game)):
-        return solvers.security_values(game, discount, seat).values
+        return solvers.security_values(game, discount, seat=seat).values
     if backup < 0:
         raise InputError(
             f"{learner.name} aims at no one solution of {game.name} against a learner, so it has no distance"
@@ -68,5 +68,5 @@ def _aim(learner: Learner, game: StochasticGame, opponent: Any, seat: int) -> Fl
 
 def _exploitability(learner: Learner, game: StochasticGame, opponent: Any, seat: int) -> Meter:
     discount = learner.layout(game, seat).discount
-    security = solvers.security_values(game, discount, seat).value
+    security = solvers.security_values(game, discount, seat=seat).value
     return lambda now: max(security - worst_case(game, now.machine(seat), discount, seat)[0], 0.0)

@@ -79,14 +79,20 @@ def _present(
     when: int,
 ) -> Floats:
     """Show the episodes once. Returns the updates that are still to be made."""
-    traces, pending = np.zeros(len(values)), np.zeros(len(values))
+    traces, pending, met = np.zeros(len(values)), np.zeros(len(values)), np.zeros(len(values), np.bool_)
+    visited, count = np.empty(len(values), np.int64), 0
     for turn in range(len(states)):
         future = 0.0 if last[turn] else values[states[turn + 1]]
         step = rate * (rewards[turn] + discount * future - values[states[turn]])
         traces[states[turn]] += 1
-        for state in range(len(values)):
+        if not met[states[turn]]:
+            visited[count], met[states[turn]], count = states[turn], True, count + 1
+        for place in range(count):
+            state = visited[place]
+            met[state] = not last[turn]
             pending[state] += step * traces[state]
             traces[state] *= 0.0 if last[turn] else fading
             if when == 0 or (when == 1 and last[turn]):
                 values[state], pending[state] = values[state] + pending[state], 0.0
+        count *= not last[turn]
     return pending

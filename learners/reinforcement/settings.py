@@ -89,7 +89,7 @@ _EXTRAS = {extra for method in METHODS.values() for extra in method.extras}
 
 @dataclass(frozen=True)
 class Settings:
-    """How a learner learns. A situation is the game's state together with the last `depth` rounds.
+    """How a learner learns. A situation is the game's state together with the last `depth` turns.
 
     After t turns, the nth update of a Q-value has the rate `rate * rate_decay**t / n**rate_power`,
     and the nth visit to a situation explores with chance `exploration * exploration_decay**t /
@@ -97,11 +97,11 @@ class Settings:
     alone is constant; left out, they start at 1 and fall with n.
 
     Attributes:
-        discount: by default 0.9, or 0.8 for a learner that remembers rounds.
+        discount: by default 0.9, or 0.8 for a learner that remembers turns.
         temperature: above 0, play is a softmax of the Q-values, which cools as exploration does.
         initial: the first Q-values: a number, an array [state, action], or "optimistic", which is
             what the best reward would be worth on every turn. That is the default with a model. A
-            learner that remembers rounds expects three quarters of the way from the worst reward to
+            learner that remembers turns expects three quarters of the way from the worst reward to
             the best, and any other starts at 0.
         depth: by default 0 for a learner of joint actions, in an MDP and in a large game. Otherwise 2
             if that makes at most 16 situations, or else 1.
@@ -147,7 +147,7 @@ class Settings:
                 checked[key] = probability(value, key)
 
     def completed(self, backup: int, remembers: bool) -> Self:
-        """With the defaults filled in. A learner that remembers rounds is tuned to learn within one match."""
+        """With the defaults filled in. A learner that remembers turns is tuned to learn within one match."""
         counted = self.rate is None and self.rate_decay == 1
         fading = self.exploration is None and self.exploration_decay == 1 and not self.temperature
         defaults: dict[str, Any] = {

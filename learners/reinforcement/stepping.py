@@ -23,10 +23,10 @@ class Episode:
 
     def __init__(self, game: StochasticGame, turns: int, depth: int | None) -> None:
         self.game, self.turns = game, whole_number(turns, "turns", most=10**7)
-        rounds = (
+        depth = (
             int(game.state_count == 1) if depth is None else whole_number(depth, "depth", least=0, most=30)
         )
-        self._history_count = game.joint_count**rounds
+        self._history_count = game.joint_count**depth
         self.situations = whole_number(
             self._history_count * game.state_count, "the number of situations", most=2**62
         )

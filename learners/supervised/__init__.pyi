@@ -15,5 +15,5 @@ from .posterior import bayes_rule as bayes_rule
 from .posterior import infer_strategy as infer_strategy
 from .probing import Probing as Probing
 from .probing import reply_table as reply_table
-from .probing import rounds_to_know as rounds_to_know
+from .probing import turns_to_know as turns_to_know
 from .version_space import VersionSpace as VersionSpace

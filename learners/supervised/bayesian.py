@@ -120,7 +120,7 @@ class CandidateBeliefs(TableBeliefs):
     def observe(self, view: Any) -> None:
         super().observe(view)
         mine, theirs = view.mine[-1], view.theirs[-1]
-        # The tables are not scored on the first rounds, so neither are the candidates.
+        # The tables are not scored on the first turns, so neither are the candidates.
         if view.turn > self.situations.depth:
             self._log_likelihoods += self._logs[self._modes, view.states[-1], theirs]
         self._modes = self._pack.following[self._modes, mine, theirs, view.state]

@@ -12,21 +12,21 @@ from arena.learners.supervised.version_space import coded_table
 MAX_SEARCH_STEPS = 5_000_000
 
 
-def haussler_bound(hypotheses: int, error: float = 0.1, failure: float = 0.05) -> int:
+def haussler_bound(hypotheses: int, *, error: float = 0.1, failure: float = 0.05) -> int:
     """(ln |H| + ln(1 / failure)) / error, rounded up (Haussler 1988).
 
     >>> haussler_bound(10, error=0.1, failure=0.2)
     40
     """
     error, failure = _checked(error, failure)
-    # Classes are often larger than any float: there are 2 ** 1024 tables on five rounds.
+    # Classes are often larger than any float: there are 2 ** 1024 tables on five turns.
     count = (
         hypotheses if type(hypotheses) is int and hypotheses > 0 else whole_number(hypotheses, "hypotheses")
     )
     return math.ceil((math.log(count) - math.log(failure)) / error)
 
 
-def vc_bound(dimension: int, error: float = 0.1, failure: float = 0.05) -> int:
+def vc_bound(dimension: int, *, error: float = 0.1, failure: float = 0.05) -> int:
     """(8 VC log2(13 / error) + 4 log2(2 / failure)) / error, rounded up (Blumer et al. 1989)."""
     error, failure = _checked(error, failure)
     dimension = whole_number(dimension, "dimension", least=0)

@@ -106,7 +106,11 @@ class ID3(CategoryClassifier):
             chances[rows] = node.chances
             if node.children:
                 parts = _parts(node.branches(columns[node.feature][rows]), rows)
-                waiting += [(self.nodes_[node.children[value]], part) for value, part in parts if value in node.children]
+                waiting += [
+                    (self.nodes_[node.children[value]], part)
+                    for value, part in parts
+                    if value in node.children
+                ]
         return chances
 
     def rules(self) -> str:

@@ -28,7 +28,7 @@ class Habits:
     """How an agent learns.
 
     Attributes:
-        depth: the most rounds that the opponent is taken to remember. By default 2, or less in a game
+        depth: the most turns that the opponent is taken to remember. By default 2, or less in a game
             where that would make more than 300 situations.
         exploration: scales the opening's random moves and the bonus for little-known situations.
         growth: the agent refits when the turns played have grown by this factor; 1 is every turn.

@@ -22,7 +22,7 @@ SELECTION_GROWTH = 3
 
 
 def opponent_modeller(*estimators: Any, name: str | None = None, **habits: Any) -> Strategy:
-    """An agent that predicts the opponent's move from recent rounds, explores, and plans ahead.
+    """An agent that predicts the opponent's move from recent turns, explores, and plans ahead.
 
     Cross-validation picks among the estimators and the memory depths, whenever the data have tripled.
 

@@ -121,7 +121,9 @@ class EstimatorModel:
             copies = features.shape[1] + 2
             blur = np.random.default_rng(seed).uniform(0, _BLUR, (copies * len(features), features.shape[1]))
             weights = None if weights is None else weights.repeat(copies) / copies
-            return self._fit(features.repeat(copies, axis=0) + blur, targets.repeat(copies, axis=0), weights, seed)
+            return self._fit(
+                features.repeat(copies, axis=0) + blur, targets.repeat(copies, axis=0), weights, seed
+            )
 
     def _fit(self, features: Floats, targets: Array, weights: Floats | None, seed: int) -> Any:
         """Seeded wherever it was not, and with the settings that these examples could not meet relaxed."""
@@ -174,5 +176,7 @@ def _quietly() -> Iterator[None]:
     """A fit that stops early is still a model, and cross-validation judges it."""
     with warnings.catch_warnings(), config_context(assume_finite=True):
         warnings.simplefilter("ignore", ConvergenceWarning)
-        warnings.filterwarnings("ignore", "The number of unique classes|One or more samples have no neighbors")
+        warnings.filterwarnings(
+            "ignore", "The number of unique classes|One or more samples have no neighbors"
+        )
         yield

@@ -27,7 +27,7 @@ def _on_counts(estimator: Any, encoding: str) -> EstimatorModel:
 
 
 _TREE = _on_counts(ID3(smoothing=2), "categories")
-_NAIVE_BAYES = [_on_counts(MultinomialNB(alpha=0.5), encoding) for encoding in ("rounds", "joined")]
+_NAIVE_BAYES = [_on_counts(MultinomialNB(alpha=0.5), encoding) for encoding in ("turns", "joined")]
 _NEIGHBOURS = KNeighborsClassifier(200, weights=_closeness, algorithm="ball_tree")
 _NET = MLPClassifier((16,), activation="tanh", solver="lbfgs", alpha=0.1, max_iter=40)
 _BOOSTED = CalibratedAdaBoost(DecisionTreeClassifier(max_depth=4), n_estimators=8)

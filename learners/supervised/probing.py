@@ -1,4 +1,4 @@
-"""How many rounds until I know this opponent? For candidates that leave nothing to chance."""
+"""How many turns until I know this opponent? For candidates that leave nothing to chance."""
 
 import itertools
 from collections.abc import Iterable, Iterator
@@ -25,9 +25,9 @@ class Probing:
     """What it takes to know which candidate one faces.
 
     Attributes:
-        plan: a row for each candidate: the `probes` played against it, its `replies`, the `rounds`
+        plan: a row for each candidate: the `probes` played against it, its `replies`, the `turns`
             that took, and the candidates still left `alike` with it, which no further play can separate.
-        rounds: the most that the plan takes. The plan is greedy, so a shorter one may exist.
+        turns: the most that the plan takes. The plan is greedy, so a shorter one may exist.
         mistake_bound: the most wrong predictions that the halving algorithm makes in any play.
         vc_dimension: of the replies to all sequences of my moves. None with more than two actions, or
             where the class is too large to search.
@@ -35,7 +35,7 @@ class Probing:
     """
 
     plan: pd.DataFrame
-    rounds: int
+    turns: int
     mistake_bound: int
     vc_dimension: int | None
     haussler_bound: int
@@ -44,7 +44,7 @@ class Probing:
     def __repr__(self) -> str:
         vc = "" if self.vc_bound is None else f", {self.vc_bound} by VC dimension {self.vc_dimension}"
         return (
-            f"{self.plan.to_string()}\nChosen probes: at most {self.rounds} rounds. "
+            f"{self.plan.to_string()}\nChosen probes: at most {self.turns} turns. "
             f"Halving: at most {self.mistake_bound} mistakes.\nRandom probes: {self.haussler_bound} by Haussler{vc}."
         )
 
@@ -119,16 +119,16 @@ class _Replies:
             paths = [(told, following) for told, now in paths for following in self.after[now].T]
         return promise[::-1]
 
-    def table(self, rounds: int) -> pd.DataFrame:
+    def table(self, turns: int) -> pd.DataFrame:
         actions = self.after.shape[1]
-        if actions ** (rounds - 1) > MAX_SEQUENCES:
+        if actions ** (turns - 1) > MAX_SEQUENCES:
             raise InputError(
-                f"{rounds} rounds make more than the limit of {MAX_SEQUENCES:,} sequences; give fewer"
+                f"{turns} turns make more than the limit of {MAX_SEQUENCES:,} sequences; give fewer"
             )
         levels = [self.pack.first[:, None]]
-        for _ in range(rounds - 1):
+        for _ in range(turns - 1):
             levels.append(self.after[levels[-1]].reshape(len(self.pack.first), -1))
-        sequences = [moves for n in range(rounds) for moves in itertools.product(range(actions), repeat=n)]
+        sequences = [moves for n in range(turns) for moves in itertools.product(range(actions), repeat=n)]
         letters = np.array([self.spell([move], 1) for move in range(self.pack.play.shape[2])])
         columns = [self.spell(moves, 0) for moves in sequences]
         return pd.DataFrame(
@@ -141,17 +141,17 @@ def reply_table(
     *,
     game: GameLike = DEFAULT_GAME,
     seat: int = 1,
-    rounds: int = 4,
+    turns: int = 4,
 ) -> pd.DataFrame:
-    """[candidate, my moves so far]: its next move, in each of the first `rounds` rounds.
+    """[candidate, my moves so far]: its next move, in each of the first `turns` turns.
 
     >>> reply_table(["tft", "grim"]).loc[:, "DC"].tolist()
     ['C', 'D']
     """
-    return _Replies(candidates, game, seat).table(whole_number(rounds, "rounds", most=64))
+    return _Replies(candidates, game, seat).table(whole_number(turns, "turns", most=64))
 
 
-def rounds_to_know(
+def turns_to_know(
     candidates: Iterable[PlayerLike] = USUAL_CANDIDATES,
     *,
     game: GameLike = DEFAULT_GAME,
@@ -161,7 +161,7 @@ def rounds_to_know(
 ) -> Probing:
     """Probe each candidate in `seat`, always with the quickest split of those left, until it is known.
 
-    >>> rounds_to_know(["tft", "grim", "always-cooperate"]).rounds
+    >>> turns_to_know(["tft", "grim", "always-cooperate"]).turns
     3
     """
     replies = _Replies(candidates, game, seat)
@@ -182,15 +182,15 @@ def rounds_to_know(
             mine, theirs = [*mine, move], [*theirs, int(answers[0])]
         for answer in np.unique(answers):
             waiting.append((group[answers == answer], modes[answers == answer], mine, [*theirs[:-1], answer]))
-    plan = pd.DataFrame([rows[name] for name in names], names, ["probes", "replies", "rounds", "alike"])
+    plan = pd.DataFrame([rows[name] for name in names], names, ["probes", "replies", "turns", "alike"])
     dimension = _dimension(replies) if replies.pack.play.shape[2] == 2 else None
     return Probing(
         plan=plan,
-        rounds=int(plan["rounds"].max()),
+        turns=int(plan["turns"].max()),
         mistake_bound=len(names).bit_length() - 1,
         vc_dimension=dimension,
-        haussler_bound=haussler_bound(len(names), error, failure),
-        vc_bound=None if dimension is None else vc_bound(dimension, error, failure),
+        haussler_bound=haussler_bound(len(names), error=error, failure=failure),
+        vc_bound=None if dimension is None else vc_bound(dimension, error=error, failure=failure),
     )
 
 

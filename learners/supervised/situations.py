@@ -1,4 +1,4 @@
-"""What an opponent's move is predicted from: the state of the game and the last few rounds."""
+"""What an opponent's move is predicted from: the state of the game and the last few turns."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -9,14 +9,14 @@ import numpy as np
 from arena.core.arrays import Bools, Floats, Ints
 from arena.engine.perspective import Perspective
 
-ENCODINGS = ("categories", "moves", "rounds", "joined", "nested")
+ENCODINGS = ("categories", "moves", "turns", "joined", "nested")
 
 
 @dataclass(frozen=True)
 class Situations:
-    """Every pair of a history of `depth` rounds and a game state, numbered `history * states + state`.
+    """Every pair of a history of `depth` turns and a game state, numbered `history * states + state`.
 
-    A round is `mine * their actions + theirs`, and the latest is the lowest digit of a history. So a
+    A turn is `mine * their actions + theirs`, and the latest is the lowest digit of a history. So a
     situation's number modulo the `count` of a lesser depth is its number at that depth.
     """
 
@@ -71,7 +71,7 @@ class Situations:
         """The distinct rows of features, and each situation's row.
 
         "categories" is a whole number for the state and for each move. The rest are indicators: of
-        the state and of each of the "moves" or "rounds", of the whole situation ("joined"), or of the
+        the state and of each of the "moves" or "turns", of the whole situation ("joined"), or of the
         moves and of the situation at every depth ("nested"). Only what was `seen` gets a column.
         """
         codes = self._codes(encoding)
@@ -86,10 +86,10 @@ class Situations:
     def _codes(self, encoding: str) -> Ints:
         numbers, state_count = np.arange(self.count), self.perspective.state_count
         sizes = [state_count * self.round_count**lag for lag in range(self.depth + 1)]
-        rounds = [numbers // size % self.round_count for size in sizes[:-1]]
-        moves = [move for each in rounds for move in divmod(each, self.perspective.their_action_count)]
+        turns = [numbers // size % self.round_count for size in sizes[:-1]]
+        moves = [move for each in turns for move in divmod(each, self.perspective.their_action_count)]
         columns: dict[str, list[Any]] = {
-            "rounds": [self.states, *rounds],
+            "turns": [self.states, *turns],
             "joined": [numbers],
             "nested": [*moves, *(numbers % size for size in sizes)],
         }

@@ -88,7 +88,7 @@ class Encounter:
         )
 
 
-def induced_mdp(game: GameLike, opponent: Any, seat: int = 0) -> StochasticGame:
+def induced_mdp(game: GameLike, opponent: Any, *, seat: int = 0) -> StochasticGame:
     """The MDP that the player in `seat` faces. Its solution is the best response, with a value for every state.
 
     `opponent` is a machine, its name, or chances [state, action]. If it has states of its own, the

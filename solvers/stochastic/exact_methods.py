@@ -18,7 +18,7 @@ REST = -1
 def discounted_sums(chain: Any, rewards: Floats, discount: float) -> Floats:
     """The solution of `values = rewards + discount * chain @ values`."""
     system = sparse.eye_array(len(rewards), format="csr") - discount * chain
-    if len(rewards) > 2000 and rewards.ndim == 1:
+    if len(rewards) > 300 and rewards.ndim == 1:
         # Factors of a well-mixed chain fill in, but then iteration is quick; on a grid it is the reverse.
         values, _ = linalg.bicgstab(system, rewards, rtol=1e-15, maxiter=60)
         if np.abs(system @ values - rewards).max() <= 4 * resolution(values):

@@ -43,7 +43,7 @@ class HorizonSolution:
         return f"<HorizonSolution of {self.game.name} over {len(self.policy):,} turns: {self.value:.6g} at the start>"
 
 
-def solve_finite_horizon(game: GameLike, turns: int, discount: float = 1.0) -> HorizonSolution:
+def solve_finite_horizon(game: GameLike, turns: int, *, discount: float = 1.0) -> HorizonSolution:
     """The best action for each turn and state of an MDP that stops after `turns`."""
     found, discount = game_of(game, 1, FOR_GAMES), probability(discount, "discount")
     turns = whole_number(turns, "turns", most=MAX_CELLS // found.state_count)

@@ -93,7 +93,9 @@ def iterate(
         if discount < 1 and not game.terminal.any() and np.ptp(change, axis=1).max() <= enough / 2:
             after += discount / (1 - discount) * change.mean(axis=1, keepdims=True)
         elif concept == FOE and sweep >= _PATIENCE and sweep % _HELP_EVERY == 0:
-            after = np.outer([1, -1], _secured(game, rewards[0], joint.sum(axis=2), discount))
+            # From the first help on the values are too low, so a policy's rounding need not undo progress.
+            secured = _secured(game, rewards[0], joint.sum(axis=2), discount)
+            after = np.outer([1, -1], secured if sweep == _PATIENCE else np.maximum(secured, after[0]))
         if concept != FOE:
             recent.append(values)
             for period in range(2, len(recent) + 1 if sweep % 50 == 0 else 0):

@@ -37,7 +37,7 @@ def stochastic_region(game: GameLike, discount: float) -> FolkRegion:
 
     feasible = polygon.trace(furthest, rounding=_ROUNDING)
     minmax = tuple(
-        per_turn(security_values(found, discount, seat, tolerance=_TOLERANCE).values) for seat in (0, 1)
+        per_turn(security_values(found, discount, seat=seat, tolerance=_TOLERANCE).values) for seat in (0, 1)
     )
     enforceable = feasible
     for normal, level in zip([(1, 0), (0, 1)], minmax, strict=True):

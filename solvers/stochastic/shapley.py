@@ -91,8 +91,8 @@ def solve_zero_sum(
 def security_values(
     game: GameLike,
     discount: float,
-    seat: int = 0,
     *,
+    seat: int = 0,
     tolerance: float = TOLERANCE,
     max_iterations: int = MAX_ITERATIONS,
 ) -> ZeroSumSolution:

@@ -25,7 +25,7 @@ def test_zero_sum_values_are_a_fixed_point_by_scipy(seed):
             value, abs=1e-6
         )
     for seat in (0, 1):
-        assert solvers.policy_exploitability(game, solved.strategy, 0.9, seat).gap < 1e-6
+        assert solvers.policy_exploitability(game, solved.strategy, 0.9, seat=seat).gap < 1e-6
 
 
 @pytest.mark.parametrize("selection", ["best-pure", "lemke-howson"])
@@ -39,7 +39,7 @@ def test_nobody_gains_by_leaving_nash_values(selection):
         checked += 1
         assert solvers.evaluate_policies(game, solved.policies, 0.7) == pytest.approx(solved.values, abs=1e-6)
         for seat in (0, 1):
-            best = solvers.solve_mdp(solvers.induced_mdp(game, solved.policies[1 - seat], seat), 0.7)
+            best = solvers.solve_mdp(solvers.induced_mdp(game, solved.policies[1 - seat], seat=seat), 0.7)
             assert best.values == pytest.approx(solved.values[seat], abs=1e-6)
     assert checked >= 6
 

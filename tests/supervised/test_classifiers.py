@@ -1,3 +1,5 @@
+import pickle
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -101,3 +103,11 @@ def test_boosted_chances_reach_the_frequencies(counts):
     model = CalibratedAdaBoost(DecisionTreeClassifier(), n_estimators=25)
     model.fit(rows[:, None], labels, counts.ravel())
     assert model.predict_proba([[0], [1]]) == pytest.approx(counts / 100, abs=0.01)
+
+
+def test_a_tree_deeper_than_the_stack_prints_and_pickles():
+    """Labels that alternate along a line are split off one at a time."""
+    places = np.arange(1100)
+    lines = str(pickle.loads(pickle.dumps(ID3().fit(places[:, None] + 0.5, places % 2)))).splitlines()
+    assert sum("(1 of 1)" in line for line in lines) == 1100
+    assert max(line.count("|") for line in lines) > 1000

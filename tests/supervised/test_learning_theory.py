@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 import arena
 from arena import strategies
-from arena.learners import VersionSpace, haussler_bound, reply_table, rounds_to_know, vc_bound, vc_dimension
+from arena.learners import VersionSpace, haussler_bound, reply_table, turns_to_know, vc_bound, vc_dimension
 
 
 def test_textbook_sample_bounds():
@@ -69,26 +69,26 @@ def test_replies_and_plans_agree_with_the_engine():
         actions = arena.Match(strategies.cycle(moves), name, turns=len(moves)).play().actions
         return "".join("CD"[move] for move in actions[:, 1])
 
-    for name, row in rounds_to_know().plan.iterrows():
+    for name, row in turns_to_know().plan.iterrows():
         assert replies(name, row["probes"]) == row["replies"]
         assert row["alike"] == ""
-    for (name, moves), reply in reply_table(rounds=3).stack().items():
+    for (name, moves), reply in reply_table(turns=3).stack().items():
         assert replies(name, moves + "C")[-1] == reply
 
 
 def test_candidates_that_no_play_separates():
-    result = rounds_to_know(["tft", strategies.memory_one(1, 0, 1, 0, name="copy"), "always-defect"])
+    result = turns_to_know(["tft", strategies.memory_one(1, 0, 1, 0, name="copy"), "always-defect"])
     assert result.plan["alike"].tolist() == ["copy", "tft", ""]
-    assert (result.rounds, result.mistake_bound, result.vc_dimension) == (1, 1, 1)
+    assert (result.turns, result.mistake_bound, result.vc_dimension) == (1, 1, 1)
 
 
 def test_a_late_difference_is_found():
-    assert rounds_to_know(["always-cooperate", strategies.cycle("C" * 40 + "D")]).rounds == 41
+    assert turns_to_know(["always-cooperate", strategies.cycle("C" * 40 + "D")]).turns == 41
 
 
 def test_a_random_candidate_is_refused():
     with pytest.raises(arena.ArenaError, match="plays at random"):
-        rounds_to_know(["tft", "gtft"])
+        turns_to_know(["tft", "gtft"])
 
 
 def test_a_class_larger_than_any_float():

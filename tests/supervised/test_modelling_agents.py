@@ -5,13 +5,14 @@ import numpy as np
 import pytest
 from sklearn.calibration import CalibratedClassifierCV
 from sklearn.cluster import KMeans
+from sklearn.discriminant_analysis import QuadraticDiscriminantAnalysis
 from sklearn.dummy import DummyClassifier
 from sklearn.ensemble import RandomForestClassifier
 from sklearn.linear_model import LogisticRegression, RidgeClassifier
-from sklearn.neighbors import KNeighborsRegressor
+from sklearn.neighbors import KNeighborsRegressor, RadiusNeighborsClassifier, RadiusNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC, SVR
+from sklearn.svm import SVC, SVR, NuSVC
 from support.opponents import AGENTS, draw_opponents, late_payoff, shares_closed
 
 import arena
@@ -35,7 +36,7 @@ def test_it_cooperates_with_tft_and_exploits_a_cooperator(agent):
 
 @pytest.mark.parametrize("agent", AGENTS)
 def test_three_actions(agent):
-    """The opponent plays what would have beaten the agent's last move, so every round can be won."""
+    """The opponent plays what would have beaten the agent's last move, so every turn can be won."""
     chaser = strategies.Machine(np.eye(3), np.tile([[[1], [2], [0]]], (3, 1, 1)))
     assert ending(agent, chaser, game="rock-paper-scissors") > 0.85
 
@@ -72,6 +73,10 @@ def test_a_model_that_learns_nothing_fails(agent):
         RidgeClassifier(),
         make_pipeline(StandardScaler(), LogisticRegression()),
         RandomForestClassifier(3),
+        NuSVC(),
+        QuadraticDiscriminantAnalysis(),
+        RadiusNeighborsClassifier(),
+        RadiusNeighborsRegressor(),
     ],
     ids=lambda estimator: type(estimator).__name__,
 )
@@ -80,7 +85,7 @@ def test_any_estimator_plays(estimator):
 
 
 def test_cross_validation_picks_the_model_and_the_depth():
-    """Against tit for two tats, defecting every other turn pays 4. Seeing that takes two rounds of memory."""
+    """Against tit for two tats, defecting every other turn pays 4. Seeing that takes two turns of memory."""
     assert ending(opponent_modeller(DummyClassifier(), ID3(), DummyClassifier()), "tit-for-two-tats") > 3.9
     assert ending(opponent_modeller(ID3(), depth=0), "tit-for-two-tats") < 1.5
 
@@ -107,7 +112,7 @@ def test_the_seed_decides_the_match(agent):
 
 @pytest.mark.parametrize("rule", ["bayes", "map", "ml"])
 def test_a_candidate_is_known_beyond_any_window(rule):
-    """No two rounds of history show where a cycle of six stands; matching it wins every round."""
+    """No two turns of history show where a cycle of six stands; matching it wins every round."""
     cycle = strategies.cycle("CCCDDD")
     assert ending(bayesian_agent([cycle, "tft"], rule=rule), cycle, game="matching-pennies") > 0.95
 

@@ -116,7 +116,7 @@ def specimens(awkward):
         "search": lambda: learners.maximise(lambda bits: bits.sum(axis=1), learners.Space.bits(8), seed=1),
         "network": network,
         "posterior": lambda: learners.infer_strategy("CCDCC", "CDCCC", many),
-        "probing": lambda: learners.rounds_to_know(few),
+        "probing": lambda: learners.turns_to_know(few),
         "fingerprints": prints,
         "clusters": lambda: learners.cluster(prints(), "single-linkage"),
         "projection": lambda: learners.project(prints()),

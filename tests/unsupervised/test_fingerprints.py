@@ -123,7 +123,7 @@ def test_figures_name_the_strategies():
     ticked = [
         prints,
         learners.cluster(prints, "single-linkage"),
-        learners.rounds_to_know(names),
+        learners.turns_to_know(names),
         learners.infer_strategy("C", "C", names),
     ]
     for result in ticked:

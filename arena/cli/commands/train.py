@@ -14,7 +14,7 @@ def command(
     learner: Annotated[
         str,
         typer.Argument(
-            help='A learner, such as q-learning or "minimax-q(rate=0.1)"; or a search that breeds a machine: '
+            help='A learner, such as q-learning or "minimax-q(discount=0.99, rate=0.1)"; or a search that breeds a machine: '
             "genetic, annealing, hill-climbing, mimic or cross-entropy."
         ),
     ] = "genetic",
@@ -37,7 +37,7 @@ def command(
         int | None, typer.Option(help="Search: the most states of the machine.  [default: 16]")
     ] = None,
     depth: Annotated[
-        int | None, typer.Option(help="Search: breed a look-up table on this many rounds.")
+        int | None, typer.Option(help="Search: breed a look-up table on this many turns.")
     ] = None,
     generations: Annotated[int | None, typer.Option(help="Search: generations.  [default: 100]")] = None,
     population: Annotated[int | None, typer.Option(help="Search: candidates in each.  [default: 40]")] = None,

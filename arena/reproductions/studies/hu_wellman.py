@@ -22,7 +22,9 @@ def share_in_equilibrium(method: str, game: str) -> float:
     ).runs[method]:
         team = training.frozen()
         got = solvers.evaluate_policies(game, [team, team], DISCOUNT)[:, START]
-        best = [solvers.solve_mdp(solvers.induced_mdp(game, team, seat), DISCOUNT).value for seat in (0, 1)]
+        best = [
+            solvers.solve_mdp(solvers.induced_mdp(game, team, seat=seat), DISCOUNT).value for seat in (0, 1)
+        ]
         settled += bool((best - got).max() < 1)
     return settled / RUNS
 

@@ -44,7 +44,7 @@ def best_response(policy: Any, seat: int) -> Any:
     """The policy in `seat` that does best in one game against the other's."""
     game = one_game()
     contest = arena.StochasticGame(game.transition_matrix, game.rewards - game.rewards[::-1], terminal=[760])
-    return solvers.solve_mdp(solvers.induced_mdp(contest, policy, seat), DISCOUNT).strategy
+    return solvers.solve_mdp(solvers.induced_mdp(contest, policy, seat=seat), DISCOUNT).strategy
 
 
 def outcome(first: Any, second: Any) -> tuple[float, float]:
