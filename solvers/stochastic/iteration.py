@@ -1,5 +1,6 @@
 """Value iteration for two players, with any of the backups."""
 
+import math
 from collections import deque
 from dataclasses import dataclass
 
@@ -15,7 +16,8 @@ from arena.solvers.stochastic.mdp import check_summable, goal_for, solve_model
 from arena.solvers.stochastic.model import Model, expected, mixed_moves, resolution
 
 LONGEST_CYCLE = 100
-# Zero-sum sweeps that have not converged by then, as with a discount near 1, are helped every few sweeps.
+# Zero-sum sweeps that have not converged by then, as with a discount near 1, are helped every few sweeps,
+# and ever more rarely while the residual falls just as it would unhelped.
 _PATIENCE, _HELP_EVERY = 300, 4
 
 
@@ -82,6 +84,7 @@ def iterate(
         return after, joint
 
     values, recent = np.zeros((2, game.state_count)), deque[Floats](maxlen=LONGEST_CYCLE)
+    next_help, wait, unhelped = _PATIENCE, _HELP_EVERY, 0.0
     for sweep in range(1, limit + 1):
         after, joint = backup(values)
         change = after - values
@@ -92,10 +95,12 @@ def iterate(
             return Iterate(discount, values, joint, residual, sweep, horizon)
         if discount < 1 and not game.terminal.any() and np.ptp(change, axis=1).max() <= enough / 2:
             after += discount / (1 - discount) * change.mean(axis=1, keepdims=True)
-        elif concept == FOE and sweep >= _PATIENCE and sweep % _HELP_EVERY == 0:
-            # From the first help on the values are too low, so a policy's rounding need not undo progress.
+        elif concept == FOE and sweep >= next_help:
             secured = _secured(game, rewards[0], joint.sum(axis=2), discount)
-            after = np.outer([1, -1], secured if sweep == _PATIENCE else np.maximum(secured, after[0]))
+            wait = 2 * wait if math.isclose(residual, unhelped, rel_tol=1e-4) else _HELP_EVERY
+            # From the first help on the values are too low, so a poor policy need not undo progress.
+            secured = secured if sweep == _PATIENCE else np.maximum(secured, after[0])
+            after, next_help, unhelped = np.outer([1, -1], secured), sweep + wait, residual * discount**wait
         if concept != FOE:
             recent.append(values)
             for period in range(2, len(recent) + 1 if sweep % 50 == 0 else 0):

@@ -51,3 +51,10 @@ def test_a_game_that_is_sure_to_end_needs_no_discount(ending, terminal):
 def test_a_game_that_can_be_dragged_out_needs_one():
     with pytest.raises(arena.ArenaError, match="for ever; give a discount below 1"):
         solvers.solve_zero_sum("greenwald-hall-soccer", 1)
+
+
+def test_stand_offs_in_patient_soccer_do_not_stall_the_sweeps():
+    solved = solvers.solve_zero_sum("soccer", 0.999, max_iterations=1500)
+    for seat, sign in [(0, 1), (1, -1)]:
+        facing = solvers.induced_mdp("soccer", solved.policies[1 - seat], seat=seat)
+        assert solvers.solve_mdp(facing, 0.999).values == pytest.approx(sign * solved.values, abs=1e-6)

@@ -14,8 +14,8 @@ def command(
     learner: Annotated[
         str,
         typer.Argument(
-            help='A learner, such as q-learning or "minimax-q(discount=0.99, rate=0.1)"; or a search that breeds a machine: '
-            "genetic, annealing, hill-climbing, mimic or cross-entropy."
+            help='A learner, such as q-learning or "minimax-q(discount=0.99, rate=0.1)"; '
+            "or a search that breeds a machine: genetic, annealing, hill-climbing, mimic or cross-entropy."
         ),
     ] = "genetic",
     game: options.GameOption = "prisoners-dilemma",
