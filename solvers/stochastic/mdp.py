@@ -142,7 +142,7 @@ def solve_model(
     largest = max(-model.survey.least, model.survey.greatest)
     check_summable(largest, 1 / (1 - discount or 1))
     goal = goal_for(largest, discount, tolerance)
-    name = one_of(method or METHODS[2 * (discount == 1)], "method", METHODS)
+    name = one_of(method or METHODS[0], "method", METHODS)
     found = _estimate(model, discount, name, goal, limit if method else min(limit, _PATIENCE))
     settled = found.residual <= goal or found.residual <= 4 * resolution(found.values)
     if not settled and method in METHODS[:2] and found.iterations >= limit:
