@@ -21,8 +21,12 @@ from arena.tournaments.evolution.trajectories import Simulation, Trajectory
 Account = tuple[str, pd.DataFrame | None, dict[str, Any]]
 
 
-def show(result: Any, population: Population | None, *, json: bool) -> None:
+def show(result: Any, population: Population | None, rivals: tuple[int, int] | None, *, json: bool) -> None:
     words, table, facts = _account(result)
+    if population and rivals:
+        mutant, resident = (population.names[place] for place in rivals)
+        words = f"{population.method}\nOne mutant, {mutant}, appears among {resident}.\n{words}"
+        facts |= {"mutant": mutant, "resident": resident}
     if json:
         about = {"payoffs": population.source, "strategies": population.names} if population else {}
         print_json({**about, "method": result.method, **facts})

@@ -7,7 +7,7 @@ from typing import Any
 
 from arena.cli.evolved import show
 from arena.cli.options import load_game
-from arena.cli.output import save_figure, working
+from arena.cli.output import save_figure, say_saved, working
 from arena.core.arguments import Progress, one_of
 from arena.core.errors import InputError
 from arena.core.exact import is_number
@@ -67,12 +67,14 @@ def evolve(given: Given) -> None:
 
             PhaseSpace(population.labels)  # Refuses too many strategies before the work, not after.
         result = _answer(method, population, given, progress) if population else _memory_one(given, progress)
-    show(result, population, json="json" in given)
+    rivals = _rivals(population, given) if population and method == "fixation" else None
+    show(result, population, rivals, json="json" in given)
     save_figure(result, given.get("plot"), **({"kind": given["figure"]} if "figure" in given else {}))
     if "film" in given:
         from arena.plots.simulation import animate
 
         animate(result, given["film"])
+        say_saved(given["film"])
 
 
 def _check(given: Given, method: str) -> None:
@@ -165,13 +167,18 @@ def _answer(method: str, population: Population, given: Given, progress: Progres
     return answers[method]()
 
 
-def _fixation(population: Population, given: Given, chance: Given) -> Any:
+def _rivals(population: Population, given: Given) -> tuple[int, int]:
+    """The places of the mutant and the resident."""
     names = population.names
     if len(names) != 2 and not given.keys() >= {"mutant", "resident"}:
         raise InputError(f"there are {len(names)} strategies; give two, or name a --mutant and a --resident")
     place = population.index
     mutant = place(given["mutant"]) if "mutant" in given else 1 - place(given.get("resident", 1))
-    resident = place(given.get("resident", 1 - mutant))
+    return mutant, place(given.get("resident", 1 - mutant))
+
+
+def _fixation(population: Population, given: Given, chance: Given) -> Any:
+    mutant, resident = _rivals(population, given)
     if "repetitions" in given:
         return population.simulate_fixation(mutant, resident, **chance)
     return population.fixation_times(mutant, resident)

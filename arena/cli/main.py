@@ -25,7 +25,8 @@ def build_app() -> typer.Typer:
     app.callback()(lambda: None)
     for found in pkgutil.iter_modules(commands.__path__):
         command = import_module(f"{commands.__name__}.{found.name}").command
-        app.command(found.name)(command)
+        # Left to itself, the list of commands would cut each summary off at the end of its line.
+        app.command(found.name, short_help=command.__doc__.partition("\n")[0])(command)
     return app
 
 

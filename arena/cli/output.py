@@ -27,6 +27,10 @@ def say(text: str = "") -> None:
     print(printable(text))
 
 
+def say_saved(path: object) -> None:
+    print(f"Saved {printable(str(path))}", file=sys.stderr)
+
+
 def say_interpreted(reasons: Mapping[str, str]) -> None:
     for name, reason in reasons.items():
         say(f"{name} ran in the interpreter: {reason}.")
@@ -100,7 +104,7 @@ def save_figure(result: object, path: Path | None, **options: Any) -> None:
         from arena.plots.dispatch import save_plot
 
         save_plot(result, path, **options)
-        print(f"Saved {printable(str(path))}", file=sys.stderr)
+        say_saved(path)
 
 
 @contextlib.contextmanager

@@ -25,8 +25,9 @@ def machine_file(path: Path | None) -> Path | None:
 
 def say_roles(game: Any, players: Iterable[tuple[str, int]]) -> None:
     """Where actions have no names, a table typed with defection first would otherwise mislead."""
+    from arena.solvers.matrix.payoffs import numbered
     from arena.solvers.repeated.handling import as_machine
-    from arena.solvers.repeated.histories import numbered, spell_history
+    from arena.solvers.repeated.histories import spell_history
 
     if numbered(game) and any(as_machine(player, game, seat).roles for player, seat in players):
         say(

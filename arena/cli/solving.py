@@ -13,7 +13,7 @@ from arena.core.exact import spell
 from arena.games.matrix import Game
 from arena.games.tree import GameTree
 from arena.solvers.matrix.clock import Clock
-from arena.solvers.matrix.payoffs import MOST_SPELLED, matrix_game, spell_outcome
+from arena.solvers.matrix.payoffs import MOST_SPELLED, matrix_game, numbered, spell_outcome
 from arena.solvers.matrix.search import find_equilibria
 
 # Beyond these numbers of outcomes, an extra would keep the main answer waiting.
@@ -151,8 +151,9 @@ def _add_security(findings: Findings, found: solvers.Equilibria, exact: bool) ->
 
 def _add_welfare(findings: Findings, game: Game) -> None:
     best, efficient = solvers.correlated(game), solvers.pareto(game)
+    outcomes = "actions " * numbered(game) + ", ".join(spell_outcome(game, cell) for cell in efficient)
     findings.add(
-        f"{best}\nPareto efficient outcomes: {', '.join(spell_outcome(game, cell) for cell in efficient)}.",
+        f"{best}\nPareto efficient outcomes: {outcomes}.",
         correlated={"distribution": best.distribution, "payoffs": best.payoffs},
         pareto=efficient,
     )

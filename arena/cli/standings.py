@@ -102,6 +102,7 @@ def _print_ranking(
     }
     left = [index for index, title in enumerate(filled) if title in ("game", "seat", "name")]
     print_table(list(filled), zip(*filled.values(), strict=True), left=left)
-    say("\nscore: mean payoff a turn." + " tie: the ranks that chance leaves open." * ("tie" in filled))
+    tied = "chance leaves open" if "95% interval" in filled else "equal scores share"
+    say("\nscore: mean payoff a turn." + f" tie: the ranks that {tied}." * ("tie" in filled))
     if unknown:
         say("One repetition gives no interval; raise --repetitions.")

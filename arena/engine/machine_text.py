@@ -30,7 +30,6 @@ from arena.core.folders import write_atomically
 from arena.core.tables import read_text
 from arena.engine.machine import Machine
 
-SUFFIX = ".machine"
 VERSION = 1
 MAX_ENTRIES = 50_000_000
 

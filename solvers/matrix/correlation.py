@@ -16,7 +16,14 @@ from arena.games.matrix import Game
 from arena.solvers import polygon
 from arena.solvers.lp import maximise
 from arena.solvers.matrix.elimination import undominated
-from arena.solvers.matrix.payoffs import matrix_game, own_view, spell_all, spell_outcome, unit_scaled
+from arena.solvers.matrix.payoffs import (
+    matrix_game,
+    numbered,
+    own_view,
+    spell_all,
+    spell_outcome,
+    unit_scaled,
+)
 from arena.solvers.rational import whole_array
 
 OBJECTIVES = ("utilitarian", "egalitarian", "best", "worst")
@@ -51,7 +58,9 @@ class Correlated:
         shown = " + ".join(plays) if len(plays) <= 12 else f"a mix of {len(plays):,} outcomes"
         error = "" if self.exact else f" (in floating point; violation {self.violation:.1g})"
         kind = "coarse correlated" if self.coarse else "correlated"
-        return f"The {kind} equilibrium with the {self.objective} is {shown}. Payoffs {spell_all(self.payoffs)}{error}."
+        verb = "plays the actions" if numbered(self.game) and len(plays) <= 12 else "is"
+        payoffs = f"Payoffs {spell_all(self.payoffs)}{error}"
+        return f"The {kind} equilibrium with the {self.objective} {verb} {shown}. {payoffs}."
 
 
 @dataclass(frozen=True, repr=False)

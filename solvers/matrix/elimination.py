@@ -15,6 +15,7 @@ from arena.solvers.matrix.payoffs import (
     comparable,
     matrix_game,
     own_view,
+    spell_action,
     spell_mix,
     spell_outcome,
 )
@@ -64,9 +65,8 @@ class Dominance:
         lines = [f"Removing {how} dominated actions:"]
         for step in self.steps[:most]:
             name, labels = self.game.players[step.seat], self.game.actions[step.seat]
-            lines.append(
-                f"  Round {step.round}: for {name}, {labels[step.action]} is beaten by {spell_mix(step.by, labels)}."
-            )
+            beaten, by = spell_action(labels[step.action]), spell_mix(step.by, labels)
+            lines.append(f"  Round {step.round}: for {name}, {beaten} is beaten by {by}.")
         if len(lines) <= len(self.steps):
             lines.append(f"  ... and {len(self.steps) - len(lines) + 1:,} more.")
         if self.solvable:

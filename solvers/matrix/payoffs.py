@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from arena.core.arrays import Array, Floats
-from arena.core.exact import exact, spell
+from arena.core.exact import exact, is_number, spell
 from arena.games.matrix import Game
 from arena.games.reading import as_matrix_game, get_game
 from arena.games.tree import GameTree
@@ -60,11 +60,16 @@ def pure_mix(action: int, count: int, one: Any = Fraction(1)) -> Mix:
     return (zero,) * action + (one,) + (zero,) * (count - action - 1)
 
 
+def spell_action(label: str) -> str:
+    """An action that is only numbered is called one, lest it pass for a payoff."""
+    return "action " * is_number(label) + label
+
+
 def spell_mix(mix: Any, labels: Any) -> str:
     """A mixed strategy for people, such as "1/3 Bach + 2/3 Stravinsky"."""
     used = [(chance, label) for chance, label in zip(mix, labels, strict=True) if chance]
     if len(used) == 1:
-        return str(used[0][1])
+        return spell_action(used[0][1])
     if len(used) > MOST_SPELLED:
         return f"a mix of {len(used):,} actions"
     return " + ".join(f"{spell(chance)} {_bracketed(label)}" for chance, label in used)
@@ -72,6 +77,10 @@ def spell_mix(mix: Any, labels: Any) -> str:
 
 def spell_all(numbers: Any) -> str:
     return ", ".join(map(spell, numbers))
+
+
+def numbered(game: Game) -> bool:
+    return all(is_number(label) for labels in game.actions for label in labels)
 
 
 def spell_outcome(game: Game, actions: Any) -> str:

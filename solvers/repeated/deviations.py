@@ -6,7 +6,8 @@ from fractions import Fraction
 from arena.core.exact import spell
 from arena.engine.machine import Machine
 from arena.games.matrix import Game
-from arena.solvers.repeated.histories import spell_action, spell_history
+from arena.solvers.matrix.payoffs import spell_action
+from arena.solvers.repeated.histories import spell_history
 
 
 @dataclass(frozen=True, repr=False, eq=False)
@@ -38,10 +39,11 @@ class Deviation:
 
     def __repr__(self) -> str:
         when = f"After {spell_history(self.game, self.history)}" if self.history else "On the first turn"
-        better = spell_action(self.game, self.seat, self.action)
+        labels = self.game.actions[self.seat]
+        better = spell_action(labels[self.action])
         change = f"opening with {better}"
         if self.instead_of is not None:
-            change = f"playing {better} instead of {spell_action(self.game, self.seat, self.instead_of)}"
+            change = f"playing {better} instead of {spell_action(labels[self.instead_of])}"
         return (
             f"{when}, {self.game.players[self.seat]} ({self.name}) gains {spell(self.gain)} a turn by "
             f"{change} and replying best from then on: {spell(self.value)} against {spell(self.conforming)}."

@@ -3,21 +3,12 @@
 import itertools
 from collections.abc import Iterable
 
-from arena.core.exact import is_number
 from arena.engine.machine import Machine
 from arena.games.matrix import Game
-from arena.solvers.matrix.payoffs import spell_outcome
+from arena.solvers.matrix.payoffs import numbered, spell_action, spell_outcome
 from arena.solvers.repeated.seating import Model
 
 _RUNS_SHOWN = 12
-
-
-def numbered(game: Game) -> bool:
-    return all(is_number(label) for labels in game.actions for label in labels)
-
-
-def spell_action(game: Game, seat: int, action: int) -> str:
-    return "action " * numbered(game) + game.actions[seat][action]
 
 
 def spell_history(game: Game, history: Iterable[tuple[int, ...]]) -> str:
@@ -40,7 +31,7 @@ def spell_play(game: Game, seat: int, reply: Machine, opponent: Model | None, tu
         action = int(reply.play[mine].argmax())
         if opponent is None or opponent.play[theirs].max() < 1:
             before = f"{spell_history(game, history)}, then " if history else ""
-            return f"{before}{spell_action(game, seat, action)} against a move that is left to chance"
+            return f"{before}{spell_action(game.actions[seat][action])} against a move that is left to chance"
         answer = int(opponent.play[theirs].argmax())
         history.append((answer, action) if seat else (action, answer))
         mine, theirs = (

@@ -59,7 +59,7 @@ class Discounts:
         return bool(self.intervals)
 
     def __repr__(self) -> str:
-        return ", and ".join(spell_span(*interval) for interval in self.intervals) or "at no discount"
+        return ", and ".join(spell_span(*interval) for interval in self.intervals) or "never"
 
 
 def spell_span(low: Bound, high: Bound) -> str:

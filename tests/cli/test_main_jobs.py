@@ -69,3 +69,7 @@ def test_help_imports_no_heavy_library():
     assert "tournament" in log.stdout
     assert "typer" in imported
     assert not imported & {"numpy", "pandas", "numba", "scipy", "matplotlib"}
+
+
+def test_help_gives_each_commands_whole_summary(cli):
+    assert "and is it subgame perfect?" in " ".join(cli("--help").out.split())

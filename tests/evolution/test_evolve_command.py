@@ -310,3 +310,12 @@ def test_the_film_has_a_picture_for_each_frame(cli, tmp_path):
 def test_figures(result, options, label, tmp_path):
     save_plot(result(), tmp_path / "figure.svg", **options)
     assert label in (tmp_path / "figure.svg").read_text()
+
+
+def test_fixation_says_who_invades_whom(cli):
+    words = ["evolve", "tft", "always-defect", "--method", "fixation", "--resident", "tft", "--size", 10]
+    assert (
+        "10 individuals, fermi rule, selection 1\nOne mutant, always-defect, appears among tft"
+        in cli(*words).out
+    )
+    assert cli(*words, "--json").json["mutant"] == "always-defect"

@@ -105,3 +105,10 @@ def test_the_best_response_curves_cross_at_the_equilibria():
 def test_results_print_and_have_figures(solver, game):
     result = getattr(solvers, solver)(game)
     assert "object at" not in str(result) and arena.plot(result, Figure().add_subplot()).get_title()
+
+
+def test_numbered_actions_do_not_pass_for_payoffs(cli):
+    words = cli("solve", "3,3 0,5; 5,0 1,1").out
+    assert "for Row, action 0 is beaten by action 1" in words
+    assert "Row plays action 1; Column plays action 1. Payoffs 1, 1." in words
+    assert "plays the actions (1, 1)" in words and "outcomes: actions (0, 0)" in words

@@ -197,6 +197,11 @@ def test_the_check_command(cli, tmp_path):
     assert cli("check", "grim", "--turns", 100, "--plot", tmp_path / "turns.svg").code == 0
 
 
+def test_an_empty_set_of_discounts_does_not_read_as_undiscounted(cli):
+    said = cli("check", "grim").out
+    assert "it is Nash at discounts from 0.5 up; it is never subgame perfect." in said
+
+
 def test_numbered_actions_are_not_taken_for_payoffs(cli):
     said = cli("check", "grim", "tft", "--game", "3,3 0,5; 5,0 1,1").out
     assert "After actions (1, 0), Column (tft) gains 2 a turn by playing action 0 instead of action 1" in said

@@ -88,7 +88,7 @@ class FinitePopulation:
                 logs[one, others], logs[others, one] = both
             if progress:
                 progress(((one + 1) / count) ** 2)
-        return Invasions(self._table.names[0], logs, self.size, self._method)
+        return Invasions(self._table.names[0], logs, self.size, self.method)
 
     def simulate(
         self,
@@ -172,11 +172,12 @@ class FinitePopulation:
             return estimate_fixation(process, counts, pair[0], *limits, settle_seed(seed), progress)
 
     @property
-    def _method(self) -> str:
+    def method(self) -> str:
+        """The size or the graph, the rule and the selection, in words."""
         return f"{self._network or f'{self.size:,} individuals'}, {self._selection}"
 
     def _simulation(self, job: Sampling, states: list[State], burn_in: int) -> Simulation:
-        method = f"{self._method}, mutation {job.mutation:g}" + ", sampled payoffs" * isinstance(
+        method = f"{self.method}, mutation {job.mutation:g}" + ", sampled payoffs" * isinstance(
             job.process, Fresh
         )
         runs, snapshots = np.array([state["samples"] for state in states]) / self.size, states[0]["snapshots"]

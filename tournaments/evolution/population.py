@@ -219,7 +219,7 @@ class Population(FinitePopulation):
 
     def __repr__(self) -> str:
         counts = " and ".join(str(len(names)) for names in self._table.names)
-        return f"<Population of {counts} strategies; {self._table.source}; {self._method}>"
+        return f"<Population of {counts} strategies; {self._table.source}; {self.method}>"
 
 
 def _payoffs(

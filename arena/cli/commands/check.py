@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli import options, repeated_play
-from arena.cli.output import print_json, save_figure, say, working
+from arena.cli.output import print_json, save_figure, say, say_saved, working
 
 _FACTS = ("nash", "subgame_perfect", "most_gain", "payoffs", "exact", "method")
 _RANGES = ("nash_discounts", "subgame_perfect_discounts")
@@ -52,9 +52,14 @@ def command(
         say(str(verdict))
         repeated_play.say_roles(played, [(row, 0), (column or row, 1)])
         if ranges:
-            say("\nWith discounting it is Nash {}; subgame perfect {}.".format(*spans.values()))
+            nash, perfect = (
+                f"{claim} {found}" if found else f"never {claim}"
+                for claim, found in zip(("Nash", "subgame perfect"), spans.values(), strict=True)
+            )
+            say(f"\nWith discounting it is {nash}; it is {perfect}.")
     if save_deviation and verdict.deviation:
         write_machine(verdict.deviation.strategy, save_deviation)
+        say_saved(save_deviation)
     elif save_deviation:
         typer.echo("No deviation was found, so none is saved.", err=True)
     save_figure(verdict, plot)

@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from arena.cli import options, repeated_play
-from arena.cli.output import print_json, save_figure, say, working
+from arena.cli.output import print_json, save_figure, say, say_saved, working
 
 _FACTS = ("seat", "value", "upper", "complete", "exact", "method", "play")
 
@@ -51,6 +51,7 @@ def command(
             say("\n  ".join(["\nWith discounting the best play is", *map(str, spans)]))
     if save:
         write_machine(reply.strategy, save)
+        say_saved(save)
     save_figure(reply, plot)
 
 

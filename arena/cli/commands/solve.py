@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from arena.cli import options
-from arena.cli.output import print_json, printable, save_figure, say, working
+from arena.cli.output import print_json, save_figure, say, say_saved, working
 
 
 def command(
@@ -40,7 +40,7 @@ def command(
     loaded = options.load_game(game, kind, second=column_file)
     if save is not None:
         save_game(loaded, save)
-        print(f"Saved {printable(str(save))}", file=sys.stderr)
+        say_saved(save)
     with working("Searching (Ctrl-C to stop)") as progress:
         most = None if everything else 20
         findings = plan(loaded, discount, most) or solve(loaded, seconds, exact or None, most, progress)

@@ -2,7 +2,6 @@
 
 import os
 import re
-import sys
 import time
 from pathlib import Path
 from typing import Annotated, Any
@@ -11,7 +10,7 @@ import typer
 
 from arena.cli import options
 from arena.cli.given import options_given
-from arena.cli.output import printable, save_figure, working
+from arena.cli.output import save_figure, say_saved, working
 from arena.core.errors import InputError
 
 # The options that describe the study, and so may replace the keys of a spec file.
@@ -110,7 +109,7 @@ def command(
         if csv is not None:
             result.to_csv(csv)
         for saved in filter(None, (settings.get("out"), csv)):
-            print(f"Saved {printable(str(saved))}", file=sys.stderr)
+            say_saved(saved)
         save_figure(result, plot)
         save_figure(result, plot_matrix, kind="matrix")
 
