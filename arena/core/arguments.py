@@ -1,6 +1,7 @@
 """Checks of arguments. Each returns the value in its plain type or raises `InputError`."""
 
 import numbers
+import sys
 from collections.abc import Callable, Collection
 from typing import TypeVar
 
@@ -19,6 +20,8 @@ SUM_TOLERANCE = 1e-9
 
 
 def whole_number(value: object, what: str, *, least: int = 1, most: int | None = None) -> int:
+    if type(value) is int and least <= value <= (sys.maxsize if most is None else most):
+        return value
     number = None if isinstance(value, bool) else exact(value, what)
     if number is None or number.denominator != 1 or number < least:
         raise InputError(f"{what} is {value}; give a whole number, {least} or more")
@@ -28,6 +31,8 @@ def whole_number(value: object, what: str, *, least: int = 1, most: int | None =
 
 
 def probability(value: object, what: str, *, below_one: bool = False) -> float:
+    if type(value) is float and 0 < value < 1:
+        return value
     number = exact(value, what)
     if not 0 <= number <= 1 or (below_one and float(number) == 1):
         span = "from 0 up to, but not including, 1" if below_one else "from 0 to 1"

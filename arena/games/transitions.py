@@ -34,6 +34,11 @@ class Transitions:
         """
         if isinstance(table, np.ndarray):
             possible = table.reshape(row_count, -1) != 0
+            if possible.all():
+                width = possible.shape[1]
+                return cls(
+                    np.arange(row_count + 1) * width, np.tile(np.arange(width), row_count), table.ravel()
+                )
             offsets = np.append(0, np.count_nonzero(possible, axis=1).cumsum())
             states = np.broadcast_to(np.arange(possible.shape[1]), possible.shape)
             return cls(offsets, states[possible], table.ravel()[possible.ravel()])
