@@ -37,15 +37,9 @@ class _ViewModel(models.PrimitiveModel):  # type: ignore[misc]
         super().__init__(manager, kind, cgutils.intp_t)
 
 
-def _retyped(source: Any, result: Any) -> Any:
-    @intrinsic  # type: ignore[untyped-decorator]
-    def convert(typing_context: Any, value: Any) -> Any:
-        return result(source), lambda context, builder, signature, arguments: arguments[0]
-
-    return convert
-
-
-view_at, _address = _retyped(types.int64, VIEW), _retyped(VIEW, types.int64)
+@intrinsic  # type: ignore[untyped-decorator]
+def _address(typing_context: Any, view: Any) -> Any:
+    return types.int64(VIEW), lambda context, builder, signature, arguments: arguments[0]
 
 
 def _array(context: Any, builder: Any, kind: Any, address: Any, sizes: list[Any], skip: Any = None) -> Any:

@@ -35,6 +35,12 @@ def test_a_chance_can_be_written_in_any_usual_way(cli, written):
     assert cli(*words, written).json == cli(*words, 0.05).json != cli(*words, 0).json
 
 
+def test_training_takes_the_roles_that_its_opponent_needs(cli):
+    words = ["train", "--game", "rock-paper-scissors", "--against", "tft", "--generations", 1]
+    assert "--cooperation" in cli(*words).err
+    assert cli(*words, "--cooperation", "rock", "--punishment", "paper").code == 0
+
+
 def test_list(cli):
     found = cli("list", "--json").json
     assert "stag-hunt" in [game["name"] for game in found["games"]]
@@ -53,6 +59,7 @@ def test_list(cli):
         (["tournament", "--game", "3,3 0,nan; 5,0 1,1"], "nan"),
         (["tournament", "--plot", "figure.bmp"], ".png"),
         (["match", "tft"], "2 players"),
+        (["train", "genetik"], "did you mean genetic"),
     ],
 )
 def test_bad_input_exits_with_2(cli, words, message):

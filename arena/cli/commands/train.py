@@ -1,5 +1,6 @@
 """`arena train`."""
 
+import difflib
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -51,6 +52,8 @@ def command(
     noise: options.Noise = 0.0,
     seed: options.Seed = None,
     kind: options.Kind = None,
+    cooperation: options.Cooperation = None,
+    punishment: options.Punishment = None,
     out: Annotated[
         Path | None, typer.Option(help="A folder for the result. The same command resumes it.")
     ] = None,
@@ -72,10 +75,13 @@ def command(
     method = "-".join(learner.casefold().replace("_", " ").split()).removeprefix("simulated-")
     if breeds := method in METHODS:
         learner = method
+    elif near := difflib.get_close_matches(method, METHODS, n=1, cutoff=0.8):
+        raise InputError(f"no search is called {learner!r}; did you mean {near[0]}?")
     for option in learning if breeds else searching:
         owner = "a learner" if breeds else f"a search ({', '.join(METHODS)})"
         raise InputError(f"--{option} is for {owner}, not for {learner}; leave it out")
-    shared = {"game": options.load_game(game, kind), "turns": turns, "noise": noise, "seed": seed, "out": out}
+    played = options.load_game(game, kind, cooperation, punishment)
+    shared = {"game": played, "turns": turns, "noise": noise, "seed": seed, "out": out}
     result = (_breed if breeds else _learn)(learner, against or [], json, **shared, **learning, **searching)
     save_figure(result, plot)
 
