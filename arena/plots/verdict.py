@@ -38,4 +38,4 @@ def draw(result: Verdict, ax: Axes) -> None:
     ax.axvline(float(result.horizon.discount), color=GREY, linestyle=":")
     ax.set_yticks([1, 0], ["Nash", "Subgame perfect"])
     ax.set(xlim=(-0.02, 1.02), ylim=(-0.6, 1.6), xlabel="Discount (dotted: the one checked)")
-    ax.set_title(f"{' v '.join(result.names)} in {result.game.name}")
+    ax.set_title(f"{' v '.join(result.names)} in {result.game.name}\n{result.horizon}")

@@ -195,6 +195,7 @@ def test_the_check_command(cli, tmp_path):
     assert "Subgame perfect: yes" in cli("check", "grim-any", "--game", LECTURE, "--discount", "1/6").out
     assert cli("check", "tft", "--discount", "90").code == 2
     assert cli("check", "grim", "--turns", 100, "--plot", tmp_path / "turns.svg").code == 0
+    assert "over 100 turns" in arena.plot(solvers.check("pd", "grim", "grim", turns=100)).get_title()
 
 
 def test_an_empty_set_of_discounts_does_not_read_as_undiscounted(cli):
