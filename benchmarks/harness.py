@@ -24,12 +24,12 @@ def seconds(work, *, repeat=3, warm_up=True, clock=cpu_time):
     """The best of `repeat` runs of `work()`."""
     if warm_up:
         work()
-    times = []
+    spent = []
     for _ in range(repeat):
         started = clock()
         work()
-        times.append(clock() - started)
-    return min(times)
+        spent.append(clock() - started)
+    return min(spent)
 
 
 def duration(value):
@@ -37,12 +37,22 @@ def duration(value):
     return f"{value / scale:.3g} {unit}"
 
 
+def times(ratio):
+    return f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.1f}x"
+
+
 def compare(work, ours, peer_name, peer, *, target=None):
     """A row for two times in seconds; `target` is the least speed-up that counts."""
     ratio = peer / ours
-    shown = f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.1f}x"
     goal = "" if target is None else f"{target:,}x"
-    row(work, duration(ours), f"{peer_name} {duration(peer)}", shown, goal, target is None or ratio >= target)
+    row(
+        work,
+        duration(ours),
+        f"{peer_name} {duration(peer)}",
+        times(ratio),
+        goal,
+        target is None or ratio >= target,
+    )
 
 
 def row(work, ours, against, result, target, met):

@@ -115,6 +115,33 @@ def building_and_planning():
         harness.compare(work, harness.seconds(ours), "QuantEcon", harness.seconds(theirs), target=2)
 
 
+def dense_planning(states=400, actions=8):
+    """Arena holds every game as sparse rows, so here it copies, checks and indexes what QuantEcon only points to."""
+    from quantecon.markov import DiscreteDP
+
+    generator = np.random.default_rng()
+    chances, rewards = (
+        generator.dirichlet(np.ones(states), (states, actions)),
+        generator.random((states, actions)),
+    )
+
+    def build():
+        return arena.StochasticGame.from_mdp(chances.reshape(-1, states), rewards)
+
+    def ours(game):
+        return solvers.solve_mdp(game, 0.95, tolerance=ACCURACY).values
+
+    def theirs():
+        return quantecon_values(DiscreteDP(rewards, chances, 0.95))
+
+    game, peer, work = build(), harness.seconds(theirs), f"dense MDP, {states} states, {actions} actions"
+    assert np.abs(ours(game) - theirs()).max() < 2 * ACCURACY
+    harness.compare(work, harness.seconds(lambda: ours(game)), "QuantEcon", peer, target=2)
+    harness.compare(
+        f"{work}, built and solved", harness.seconds(lambda: ours(build())), "QuantEcon", peer, target=2
+    )
+
+
 def minimax_by_linprog(table):
     rows, columns = table.shape
     constraints = np.column_stack([-table.T, np.ones(columns)])
@@ -229,5 +256,11 @@ def memory():
 
 if __name__ == "__main__":
     harness.run(
-        memory, planning, building_and_planning, learning_with_linear_programs, solving_soccer, q_learning
+        memory,
+        planning,
+        building_and_planning,
+        dense_planning,
+        learning_with_linear_programs,
+        solving_soccer,
+        q_learning,
     )
