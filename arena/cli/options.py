@@ -1,6 +1,8 @@
 """Options that several commands share, so that they read the same everywhere."""
 
 import os
+from collections.abc import Callable
+from fractions import Fraction
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -19,16 +21,16 @@ def figure_file(path: Path | None) -> Path | None:
     return None if path is None else writable(path, *FIGURE_SUFFIXES)
 
 
-def chance(text: str, **settings: Any) -> Any:
-    """An option that takes 0.05, 1/20 or 5%."""
+def chance(text: str, kind: Callable[[Fraction], object] = float) -> Any:
+    """An option that takes 0.05, 1/20 or 5%, and gives a `kind`."""
 
-    def parse(written: object) -> float:
+    def parse(written: object) -> object:
         number = str(written).removesuffix("%")
         if not is_number(number):
             raise typer.BadParameter(f"{written!r} is not a number; write it like 0.05, 1/20 or 5%")
-        return float(exact(number) / (1 if number == str(written) else 100))
+        return kind(exact(number) / (1 if number == str(written) else 100))
 
-    return typer.Option(help=text, parser=parse, metavar="<number>", **settings)
+    return typer.Option(help=text, parser=parse, metavar="<number>")
 
 
 GameArgument = Annotated[str, typer.Argument(help=_GAME_HELP)]

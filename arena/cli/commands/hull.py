@@ -16,7 +16,7 @@ def command(
     column_file: options.SecondFile = None,
     discount: Annotated[
         list[str] | None,
-        typer.Option(help="Add the subgame-perfect payoffs at this discount; repeat for more."),
+        options.chance("Add the subgame-perfect payoffs at this discount; repeat for more.", str),
     ] = None,
     turns: Annotated[
         int | None, typer.Option(help="Add the subgame-perfect payoffs with a known last turn.")
