@@ -4,6 +4,7 @@ import contextlib
 import dataclasses
 import json
 import math
+import os
 import re
 import shutil
 import sys
@@ -24,7 +25,11 @@ def printable(text: str) -> str:
 
 
 def say(text: str = "") -> None:
-    print(printable(text))
+    try:
+        print(printable(text), flush=True)
+    except BrokenPipeError:
+        # A reader such as `head` has seen enough, but the command may still have files to save.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def say_saved(path: object) -> None:
@@ -62,7 +67,7 @@ def print_table(
         return cell + gap if index in left else gap + cell
 
     first, *rest = ("   ".join(map(padded, row, range(len(row)))).rstrip() for row in cells)
-    print(first, "─" * total, *rest, sep="\n")
+    say("\n".join([first, "─" * total, *rest]))
 
 
 def _print_folded(cells: list[list[str]], left: Sequence[int]) -> None:
@@ -79,7 +84,7 @@ def _print_folded(cells: list[list[str]], left: Sequence[int]) -> None:
 
 
 def print_json(value: object) -> None:
-    print(json.dumps(plain(value), indent=2, allow_nan=False))
+    say(json.dumps(plain(value), indent=2, allow_nan=False))
 
 
 def plain(value: Any) -> Any:

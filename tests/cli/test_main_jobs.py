@@ -41,6 +41,14 @@ def test_training_takes_the_roles_that_its_opponent_needs(cli):
     assert cli(*words, "--cooperation", "rock", "--punishment", "paper").code == 0
 
 
+def test_files_are_saved_though_nobody_reads_the_output(tmp_path):
+    words = [sys.executable, "-m", "arena", "solve", "chicken", "--plot", tmp_path / "chicken.svg"]
+    with subprocess.Popen(words, stdout=subprocess.PIPE) as command:
+        command.stdout.close()
+    assert command.returncode == 0
+    assert (tmp_path / "chicken.svg").exists()
+
+
 def test_list(cli):
     found = cli("list", "--json").json
     assert "stag-hunt" in [game["name"] for game in found["games"]]
