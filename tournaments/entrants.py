@@ -10,10 +10,9 @@ from pathlib import Path
 from typing import Any
 
 from arena.core.calls import parse_call
-from arena.core.catalogue import Entry
 from arena.core.errors import InputError, UnknownNameError
 from arena.engine.base import Strategy
-from arena.engine.registry import STRATEGIES, PlayerLike, get
+from arena.engine.registry import STRATEGIES, PlayerLike, built_in_player, get
 from arena.games.reading import DEFAULT_GAME
 from arena.games.stochastic import StochasticGame
 from arena.strategies.rosters import FROM_AXELROD, LISTED, ROSTERS, roster, roster_key, roster_names
@@ -64,8 +63,8 @@ def _enlist_one(
         entry = None if roster_key(name) in ROSTERS else STRATEGIES.find(name) or STRATEGIES.find(player)
         if entry is None and (members := _roster(player, game)) is not None:
             return members
-        if entry is not None and "(" not in player and is_built_in(entry):
-            return [_built(entry)]
+        if kept := built_in_player(player):
+            return [(kept, Origin(kept.name, built_in=True))]
         strategy = get(player)
         return [(strategy, Origin(strategy.name))]
     return [(get(player), Origin())]
@@ -94,15 +93,3 @@ def _roster(text: str, game: StochasticGame) -> list[tuple[Strategy, Origin]] | 
     if key in FROM_AXELROD:
         return [(each, Origin(roster=text)) for each in members]
     return [(each, Origin(each.name)) for each in members]
-
-
-def is_built_in(entry: Entry) -> bool:
-    """Whether arena itself registered it. A plug-in's factory may be a wrapper of arena's."""
-    home = getattr(entry.factory, "function", entry.factory).__module__
-    return entry.family != "plug-in" and str(home).startswith("arena.")
-
-
-@functools.lru_cache(maxsize=1024)
-def _built(entry: Entry) -> tuple[Strategy, Origin]:
-    """Arena's strategies never change, so one that has been built can enter again."""
-    return get(entry.name), Origin(entry.name, built_in=True)

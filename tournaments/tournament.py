@@ -2,13 +2,11 @@
 
 import contextlib
 import dataclasses
-import functools
 import os
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
 from arena.core.arguments import Progress, whole_number
-from arena.core.catalogue import Entry
 from arena.core.errors import InputError
 from arena.core.exact import exact as exact_number
 from arena.core.folders import FolderLike, stored_seed
@@ -17,12 +15,9 @@ from arena.engine.lineup import Lineup
 from arena.engine.registry import PlayerLike
 from arena.engine.streams import settle_seed
 from arena.engine.tally import Tallies
-from arena.games.matrix import Game
-from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game, get_game
+from arena.games.reading import DEFAULT_GAME, GameLike, both_forms
 from arena.games.registry import GAMES
-from arena.games.stochastic import StochasticGame
 from arena.tournaments.draw import make_draw
-from arena.tournaments.entrants import is_built_in
 from arena.tournaments.result import TournamentResult
 from arena.tournaments.runner import Runner
 from arena.tournaments.running.compiling import compile_entrants
@@ -82,9 +77,8 @@ class Tournament:
         timeout: float | None = DEFAULT_TIMEOUT,
         shortcuts: bool = True,
     ) -> None:
-        entry = GAMES.find(game) if isinstance(game, str) and "(" not in game else None
-        self._game_is_built_in = entry is not None and is_built_in(entry)
-        self.game, self.matrix_game = _built_in_game(entry) if self._game_is_built_in else _both_forms(game)
+        self._game_is_built_in = GAMES.built_in(game) is not None
+        self.game, self.matrix_game = both_forms(game)
         self.conditions = Conditions(turns, continuation, noise, discount, restart)
         if long_run and (turns, continuation) != (None, None):
             raise InputError("in the long run a match never ends; leave out turns and continuation")
@@ -185,16 +179,6 @@ def settle_workers(workers: int | None) -> int:
     if workers is not None:
         return whole_number(workers, "workers", most=1024)
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-
-
-def _both_forms(game: GameLike) -> tuple[StochasticGame, Game | None]:
-    found = get_game(game)
-    return as_stochastic_game(found), found if isinstance(found, Game) else None
-
-
-@functools.lru_cache(maxsize=8)
-def _built_in_game(entry: Entry) -> tuple[StochasticGame, Game | None]:
-    return _both_forms(entry.name)
 
 
 def settle_timeout(timeout: float | None) -> float | None:

@@ -30,6 +30,12 @@ class Entry:
         return " ".join((inspect.getdoc(self.factory) or "").split("\n\n")[0].split())
 
     @property
+    def is_built_in(self) -> bool:
+        """Whether arena itself registered it, so that it never changes. A plug-in's factory may be arena's wrapper."""
+        home = getattr(self.factory, "function", self.factory).__module__
+        return self.family != "plug-in" and str(home).startswith("arena.")
+
+    @property
     def needs_parameters(self) -> bool:
         try:
             inspect.signature(self.factory).bind()
@@ -97,6 +103,11 @@ class Catalogue:
         if key not in self._entries and (meant := self._respelled.get(name.strip().casefold())):
             return self.find(meant)
         return self._entries.get(key)
+
+    def built_in(self, text: object) -> Entry | None:
+        """The entry, if `text` is the bare name of one of arena's own. What that builds can be kept and used again."""
+        entry = self.find(text) if isinstance(text, str) and "(" not in text else None
+        return entry if entry is not None and entry.is_built_in else None
 
     def build(self, text: str, parameters: Mapping[str, Any] | None = None) -> tuple[Any, str]:
         """The thing that `text` names, and its canonical label."""

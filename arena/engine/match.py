@@ -12,9 +12,10 @@ from arena.core.errors import InputError
 from arena.engine.conditions import Conditions
 from arena.engine.lineup import Lineup
 from arena.engine.program import Program
-from arena.engine.registry import PlayerLike, get
+from arena.engine.registry import PlayerLike, built_in_player, get
 from arena.engine.streams import settle_seed
-from arena.games.reading import DEFAULT_GAME, GameLike, as_stochastic_game
+from arena.games.reading import DEFAULT_GAME, GameLike, both_forms
+from arena.games.registry import GAMES
 from arena.games.stochastic import StochasticGame
 
 if TYPE_CHECKING:
@@ -87,8 +88,10 @@ class Match:
         repetition: int = 0,
         seated: bool = False,
     ) -> None:
-        self.game = as_stochastic_game(game)
-        self.players = [get(player) for player in players]
+        self.game = both_forms(game)[0]
+        kept = [built_in_player(player) for player in players]
+        self.players = [own or get(player) for own, player in zip(kept, players, strict=True)]
+        self._reused = [seat for seat, own in enumerate(kept) if own and GAMES.built_in(game)]
         if len(players) != self.game.player_count:
             raise InputError(
                 f"{self.game.name} is for {self.game.player_count} players; you gave {len(players)}"
@@ -101,8 +104,9 @@ class Match:
     def play(self) -> MatchResult:
         names = tuple(player.name for player in self.players)
         seats = list(range(len(names)))
+        own_seats = np.eye(len(names), dtype=bool)
         lineup = Lineup(
-            self.players, self.game, self.conditions, self.seed, seats=np.eye(len(names), dtype=bool)
+            self.players, self.game, self.conditions, self.seed, seats=own_seats, reused=self._reused
         )
         # A tournament seats a symmetric game in the order of the labels; the streams follow the players.
         order = sorted(seats, key=names.__getitem__) if self.game.is_symmetric and not self.seated else seats

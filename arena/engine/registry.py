@@ -1,5 +1,6 @@
 """Strategies by name, and from whatever else a user may enter."""
 
+import functools
 import os
 import re
 import warnings
@@ -98,6 +99,15 @@ def get(player: PlayerLike, /, **parameters: Any) -> Strategy:
             raise
         return get(built).renamed(label)
     return _from_object(player, [], parameters)
+
+
+def built_in_player(player: PlayerLike) -> Strategy | None:
+    """For the bare name of one of arena's strategies, the same object every time, so its seating can be remembered."""
+    entry = None if _is_file(player) else STRATEGIES.built_in(player)
+    return None if entry is None else _kept(entry.name)
+
+
+_kept = functools.lru_cache(maxsize=1024)(get)
 
 
 def digest(player: PlayerLike) -> str:

@@ -1,5 +1,6 @@
 """From a name, a file or inline text to a game."""
 
+import functools
 import inspect
 import os
 import pkgutil
@@ -85,6 +86,21 @@ def as_stochastic_game(game: GameLike) -> StochasticGame:
     if not isinstance(found, StochasticGame):
         raise GameError(f"this needs a matrix game or a stochastic game, not {_describe(found)}")
     return found
+
+
+def both_forms(game: GameLike) -> tuple[StochasticGame, Game | None]:
+    """The game as the engine plays it, and its matrix game if it has one. A built-in one is made only once."""
+    if entry := GAMES.built_in(game):
+        return _built_in_forms(entry.name)
+    return _forms(game)
+
+
+def _forms(game: GameLike) -> tuple[StochasticGame, Game | None]:
+    found = get_game(game)
+    return as_stochastic_game(found), found if isinstance(found, Game) else None
+
+
+_built_in_forms = functools.lru_cache(maxsize=8)(_forms)
 
 
 def _given(options: Mapping[str, Any]) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from arena.core.arrays import Array, Bools, Ints
 from arena.core.errors import SolverError
 
 _DENSE = 150
-_KRYLOV_STEPS = 150
+_KRYLOV_RUNS, _KRYLOV_STEPS = 5, 150
 _LONGEST_BITS = 10_000
 
 
@@ -87,15 +87,14 @@ class Sparse:
         matrix: Any = csc_array((self.values, (self.rows, self.columns)), (self.size, self.size))
         # A chain that mixes fast would fill a factorisation in, and one that does not stalls an iteration.
         found: Array = np.zeros(self.size)
+        left = right
         with np.errstate(all="ignore"):
-            for _ in range(3 if matrix.nnz > 2 * self.size + 1 else 0):
-                step, status = linalg.bicgstab(
-                    matrix, right - matrix @ found, rtol=1e-9, maxiter=_KRYLOV_STEPS
-                )
-                found += step
-                if np.abs(right - matrix @ found).max() <= 1e-14 * np.abs(found).max():
+            for _ in range(_KRYLOV_RUNS if matrix.nnz > 2 * self.size + 1 else 0):
+                found += linalg.bicgstab(matrix, left, rtol=1e-8, maxiter=_KRYLOV_STEPS)[0]
+                before, left = np.abs(left).max(), right - matrix @ found
+                if np.abs(left).max() <= 1e-14 * np.abs(found).max():
                     return found
-                if status > 0:
+                if not np.abs(left).max() < before / 10:
                     break
         solved: Array = linalg.splu(matrix).solve(right)
         return solved
