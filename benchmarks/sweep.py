@@ -11,6 +11,7 @@ import shlex
 import subprocess
 import sys
 import tempfile
+import time
 from pathlib import Path
 
 from sweep_jobs import jobs
@@ -19,18 +20,20 @@ COMMAND = str(Path(sys.executable).with_name("arena"))
 HEADER = """\
 | work | command, first run | command | Python, first call | Python | peer | its script | its call | whole | call |
 |---|---|---|---|---|---|---|---|---|---|"""
-# The last line of a snippet is the call. It is repeated for up to two seconds, unless a peer took longer than that.
+# The last line of a snippet is the call. Unless it is a slow peer's, it is repeated for two seconds and once more.
 TIMER = """
 import time
 {setup}
 def timed():
-    started = time.process_time()
+    started = time.perf_counter()
     {call}
-    return time.process_time() - started
+    return time.perf_counter() - started
 times = [timed()]
-first = time.process_time()
-while len(times) < {least} or (sum(times) < 2 and len(times) < 20):
+first = time.time()
+again = {compiles} or times[0] < 1
+while again and time.time() < first + 2:
     times.append(timed())
+times += [timed()] if again else []
 print(first, min(times))
 """
 
@@ -42,28 +45,31 @@ def output(words, cache=None):
     return done.stdout
 
 
-def whole_process(words, cache=None, repeat=1):
-    return harness.seconds(lambda: output(words, cache), repeat=repeat, warm_up=False)
+def whole_process(words, cache, repeat=1):
+    return harness.seconds(
+        lambda: output(words, cache), repeat=repeat, warm_up=False, clock=time.perf_counter
+    )
 
 
-def first_and_later(snippet, cache=None, least=1):
-    """From the start of Python to the end of the first call, and the best time of at least `least` calls."""
+def first_and_later(snippet, cache=None, *, compiles):
+    """From the start of Python to the end of the first call, and the best time of a call."""
     setup, _, call = snippet.rpartition("\n")
-    script = TIMER.format(setup=setup, call=call, least=least)
-    return tuple(map(float, output([sys.executable, "-c", script], cache).split()[-2:]))
+    script, started = TIMER.format(setup=setup, call=call, compiles=compiles), time.time()
+    first, best = map(float, output([sys.executable, "-c", script], cache).split()[-2:])
+    return first - started, best
 
 
 def measure(job):
     with tempfile.TemporaryDirectory() as one, tempfile.TemporaryDirectory() as another:
         words = [COMMAND, *shlex.split(job.command)]
         cold, warm = whole_process(words, one), whole_process(words, one, repeat=2)
-        first, later = first_and_later(f"import arena\n{job.python}", another, least=3)
+        first, later = first_and_later(f"import arena\n{job.python}", another, compiles=True)
     cells = [job.name, *map(harness.duration, (cold, warm, first, later))]
     if job.peer is None:
         return [*cells, *[""] * 5]
-    if job.peer == "QuantEcon":
-        first_and_later(job.peer_python)  # it compiles too, and keeps most of that
-    whole, call = first_and_later(job.peer_python, least=2 if job.peer == "QuantEcon" else 1)
+    if compiles := job.peer == "QuantEcon":
+        first_and_later(job.peer_python, compiles=True)  # to fill its cache
+    whole, call = first_and_later(job.peer_python, compiles=compiles)
     shown = [*map(harness.duration, (whole, call)), harness.times(whole / warm), harness.times(call / later)]
     return [*cells, job.peer, *shown]
 

@@ -121,7 +121,7 @@ def matrices():
         yield Job(
             f"zero-sum game, {size}x{size}",
             "solve zero-a.csv --kind zero-sum",
-            "game = arena.read_game('zero-a.csv', kind='zero-sum')\narena.solvers.minimax(game, exact=False)",
+            "game = arena.read_game('zero-a.csv', kind='zero-sum')\narena.solvers.minimax(game)",
             "QuantEcon",
             f"{peer}from quantecon.optimize import minmax\nminmax(A)",
         )

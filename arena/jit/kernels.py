@@ -32,7 +32,7 @@ def kernel(function: _Function) -> _Function:
 
 
 def uncounted_kernel(function: _Function) -> _Function:
-    """A `kernel` that hands tuples of arrays to its helpers at no cost. None of them can make an array.
+    """A `kernel` that hands tuples of arrays to its helpers at no cost. None of them may make or return one.
 
     Numba otherwise counts references to each array in each call, which can be most of a short step.
     """
