@@ -34,11 +34,11 @@ def seconds(work, *, repeat=3, warm_up=True, clock=cpu_time):
 
 def duration(value):
     scale, unit = next((s for s in [(1, "s"), (1e-3, "ms"), (1e-6, "µs")] if value >= s[0]), (1e-9, "ns"))
-    return f"{value / scale:.3g} {unit}"
+    return f"{value:,.0f} s" if value >= 1000 else f"{value / scale:.3g} {unit}"
 
 
 def times(ratio):
-    return f"{ratio:,.0f}x" if ratio >= 100 else f"{ratio:.1f}x"
+    return f"{ratio:,.{0 if ratio >= 100 else 1 if ratio >= 0.1 else 2}f}x"
 
 
 def compare(work, ours, peer_name, peer, *, target=None):
