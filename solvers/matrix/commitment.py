@@ -40,7 +40,7 @@ def stackelberg(game: Any, *, leader: int | str = 0, pure: bool = False) -> Stac
     could be worth inducing (Conitzer and Sandholm 2006).
 
     >>> print(stackelberg("2,1 4,0; 1,0 3,1"))
-    Row commits to 0.5 [0] + 0.5 [1]; Column answers 1. Payoffs 3.5, 0.5.
+    Row commits to 0.5 [0] + 0.5 [1]; Column answers action 1. Payoffs 3.5, 0.5.
     """
     game = matrix_game(game, players=2)
     seat = action_index(leader, game.players, "leader")

@@ -90,4 +90,5 @@ def test_the_command_breeds_a_machine_that_can_enter(cli, tmp_path):
 
 def test_a_search_is_known_in_any_spelling(cli):
     assert "not for annealing" in cli("train", "Simulated Annealing", "--steps", 5).err
-    assert "cross-entropy" in cli("train", "genetc", "--generations", 5).err
+    assert "did you mean genetic?" in cli("train", "genetc", "--generations", 5).err
+    assert "cross-entropy" in cli("train", "swarm", "--generations", 5).err
