@@ -11,7 +11,6 @@ from arena.core.arrays import Array, Bools, Ints
 from arena.core.errors import SolverError
 
 _DENSE = 150
-_KRYLOV_RUNS, _KRYLOV_STEPS = 5, 150
 _LONGEST_BITS = 10_000
 
 
@@ -82,22 +81,13 @@ class Sparse:
         if self.size <= _DENSE:
             dense = np.bincount(self.rows * self.size + self.columns, self.values, self.size**2)
             return np.linalg.solve(dense.reshape(self.size, self.size), right)
-        from scipy.sparse import csc_array, linalg
+        from scipy.sparse import csr_array
 
-        matrix: Any = csc_array((self.values, (self.rows, self.columns)), (self.size, self.size))
-        # A chain that mixes fast would fill a factorisation in, and one that does not stalls an iteration.
-        found: Array = np.zeros(self.size)
-        left = right
-        with np.errstate(all="ignore"):
-            for _ in range(_KRYLOV_RUNS if matrix.nnz > 2 * self.size + 1 else 0):
-                found += linalg.bicgstab(matrix, left, rtol=1e-8, maxiter=_KRYLOV_STEPS)[0]
-                before, left = np.abs(left).max(), right - matrix @ found
-                if np.abs(left).max() <= 1e-14 * np.abs(found).max():
-                    return found
-                if not np.abs(left).max() < before / 10:
-                    break
-        solved: Array = linalg.splu(matrix).solve(right)
-        return solved
+        from arena.solvers.sparse_systems import solve_sparse
+
+        return solve_sparse(
+            csr_array((self.values, (self.rows, self.columns)), (self.size, self.size)), right
+        )
 
 
 def recurrent_classes(size: int, rows: Ints, columns: Ints) -> Ints:

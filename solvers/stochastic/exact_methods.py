@@ -5,10 +5,11 @@ from typing import Any
 import numpy as np
 from scipy import sparse
 from scipy.optimize import linprog
-from scipy.sparse import csgraph, linalg
+from scipy.sparse import csgraph
 
 from arena.core.arrays import Bools, Floats, Ints
 from arena.core.errors import SolverError
+from arena.solvers.sparse_systems import solve_sparse
 from arena.solvers.stochastic.model import Model, resolution
 
 # In a policy: stay for ever among moves that pay nothing, or be in a terminal state.
@@ -17,13 +18,7 @@ REST = -1
 
 def discounted_sums(chain: Any, rewards: Floats, discount: float) -> Floats:
     """The solution of `values = rewards + discount * chain @ values`."""
-    system = sparse.eye_array(len(rewards), format="csr") - discount * chain
-    if len(rewards) > 300 and rewards.ndim == 1:
-        # Factors of a well-mixed chain fill in, but then iteration is quick; on a grid it is the reverse.
-        values, _ = linalg.bicgstab(system, rewards, rtol=1e-15, maxiter=60)
-        if np.abs(system @ values - rewards).max() <= 4 * resolution(values):
-            return np.asarray(values)
-    return np.asarray(linalg.splu(system.tocsc()).solve(rewards))
+    return solve_sparse(sparse.eye_array(len(rewards), format="csr") - discount * chain, rewards)
 
 
 def policy_values(model: Model, policy: Ints, discount: float) -> Floats:
