@@ -20,10 +20,16 @@ class ExactPlay:
     """
 
     def __init__(
-        self, schedule: Schedule, game: StochasticGame, conditions: Conditions, *, long_run: bool = False
+        self,
+        schedule: Schedule,
+        game: StochasticGame,
+        conditions: Conditions,
+        *,
+        long_run: bool = False,
+        workers: int = 1,
     ) -> None:
         self._pairings = Pairings(
-            schedule.entrants, schedule.pairings, game, conditions.noise, conditions.restart
+            schedule.entrants, schedule.pairings, game, conditions.noise, conditions.restart, workers
         )
         self._game, self._discount, self._long_run = game, conditions.discount, long_run
         self._turns = None if long_run else conditions.turns

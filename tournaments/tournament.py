@@ -164,7 +164,7 @@ class Tournament:
         if lineup is None:
             from arena.tournaments.running.solving import solve_into
 
-            solve_into(ledger, plan, progress)
+            solve_into(ledger, plan, self.workers, progress)
         else:
             Runner(lineup, ledger, self.workers, self.timeout, progress).run(client)
         return dataclasses.replace(

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 
@@ -17,16 +18,22 @@ from arena.solvers.repeated.chains import Chain, Machines, Rules
 from arena.solvers.repeated.seating import automata
 
 MAX_EDGES = 2**26
-_PROGRESS_REPORTS, _FEWEST_AT_ONCE = 25, 16
+_PARTS_FOR_A_WORKER, _FEWEST_AT_ONCE = 25, 16
 
 
 class Pairings:
     """Machines packed for the kernel. `pairings` is [pairing, seat], an index into `entrants`."""
 
     def __init__(
-        self, entrants: Sequence[Strategy], pairings: Ints, game: StochasticGame, noise: float, restart: bool
+        self,
+        entrants: Sequence[Strategy],
+        pairings: Ints,
+        game: StochasticGame,
+        noise: float,
+        restart: bool,
+        workers: int = 1,
     ) -> None:
-        players = game.player_count
+        players, self._workers = game.player_count, workers
         places = pairings * players + np.arange(players)
         used = np.bincount(places.ravel()) > 0
         seats = [divmod(int(place), players) for place in np.flatnonzero(used)]
@@ -57,22 +64,37 @@ class Pairings:
         seatings = self._seatings[rows]
         count, players = seatings.shape
         totals, outcomes = np.zeros((count, players + 1)), np.zeros((count, len(self._rules.actions)))
-        chain, done, given = Chain.with_room(64, 1024, players), 0, False
-        while done < count:
-            part = slice(done, done + max(count // _PROGRESS_REPORTS, _FEWEST_AT_ONCE))
+        length = max(count // (_PARTS_FOR_A_WORKER * self._workers), _FEWEST_AT_ONCE)
+        parts = [slice(first, min(first + length, count)) for first in range(0, count, length)]
+
+        def solve(part: slice) -> float:
+            self._solve(seatings[part], turns, float(factor), totals[part], outcomes[part])
+            return float(part.stop / count)
+
+        threads = ThreadPoolExecutor(self._workers)
+        try:
+            for share in (threads.map if min(self._workers, len(parts)) > 1 else map)(solve, parts):
+                if progress is not None:
+                    progress(share)
+        finally:
+            threads.shutdown(cancel_futures=True)
+        return totals, outcomes
+
+    def _solve(
+        self, seatings: Ints, turns: int | None, factor: float, totals: Floats, outcomes: Floats
+    ) -> None:
+        chain, done, given = Chain.with_room(64, 1024, seatings.shape[1]), 0, False
+        while done < len(seatings):
             status, finished, size = small_jobs.run(
-                chains.solve_seatings, self._machines, self._rules, chain, seatings[part],
-                turns or 0, float(factor), given, totals[part], outcomes[part],
-                seconds=self._interpreted_seconds(seatings[part], turns),
+                chains.solve_seatings, self._machines, self._rules, chain, seatings[done:],
+                turns or 0, factor, given, totals[done:], outcomes[done:],
+                seconds=self._interpreted_seconds(seatings[done:], turns),
             )  # fmt: skip
             done, given = done + finished, status == chains.TOO_LARGE
             if status == chains.OUT_OF_ROOM:
                 chain = self._more_room(chain, seatings[done])
             elif given:
                 chain.visits[:size] = self._large_visits(chain, size, turns, factor, seatings[done])
-            if progress is not None:
-                progress(done / count)
-        return totals, outcomes
 
     def _interpreted_seconds(self, seatings: Ints, turns: int | None) -> float:
         """Roughly, to build each chain and solve it densely, if play reaches every joint state."""
@@ -99,7 +121,7 @@ class Pairings:
             )
         from arena.solvers.repeated.reduction import sparse_visits
 
-        return sparse_visits(chain, size, factor)
+        return sparse_visits(chain, size, factor, self._who(seated))
 
     def _who(self, seated: Ints) -> str:
         return " and ".join(self._names[form] for form in seated)

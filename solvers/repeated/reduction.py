@@ -15,7 +15,7 @@ _SMALL_CORE = 300
 _MAX_ENTRIES = 20_000_000
 
 
-def sparse_visits(chain: Chain, size: int, factor: float) -> Floats:
+def sparse_visits(chain: Chain, size: int, factor: float, who: str) -> Floats:
     """State reduction as in `settle`, taking out many unconnected nodes at once until a dense core is left."""
     edges = chain.offsets[size]
     rates: Any = sparse.csr_array(
@@ -38,7 +38,7 @@ def sparse_visits(chain: Chain, size: int, factor: float) -> Floats:
     core = len(holding)
     if core > MAX_CORE_NODES:
         raise SolverError(
-            f"the machines reach {size - 1:,} joint states, of which {core:,} are too entangled to take apart "
+            f"{who} reach {size - 1:,} joint states, of which {core:,} are too entangled to take apart "
             f"(the limit is {MAX_CORE_NODES:,}); give a number of turns or a lower discount"
         )
     visits = np.empty(core)

@@ -139,6 +139,24 @@ def test_exact_tallies_are_what_simulation_tends_to(game, extra, settings):
     assert exact.outcomes == pytest.approx(simulated.outcomes / simulated.outcomes.sum(1)[:, None], abs=0.015)
 
 
+def test_a_pair_that_is_too_entangled_is_named():
+    rng = np.random.default_rng(0)
+    pair = [Machine(rng.dirichlet([1, 1], 200), rng.integers(200, size=(200, 2, 2)), name) for name in "ab"]
+    with pytest.raises(arena.ArenaError, match="a and b reach .* too entangled"):
+        solvers.exact_payoffs(PD, *pair)
+
+
+@pytest.mark.parametrize("settings", [{"exact": True}, {"long_run": True}])
+def test_workers_change_no_bit_of_an_exact_tournament(settings):
+    rng = np.random.default_rng(0)
+    roster = [
+        Machine(rng.dirichlet([1, 1], states), rng.integers(states, size=(states, 2, 2)), f"m{states}")
+        for states in range(1, 16)
+    ]
+    one, three = (arena.Tournament(roster, noise=0.02, workers=count, **settings).play() for count in (1, 3))
+    assert np.array_equal(pairing_scores(one.tallies), pairing_scores(three.tallies))
+
+
 @pytest.mark.parametrize("game", [PD, "bach-or-stravinsky"])
 def test_the_matrix_and_the_memory_one_kernel_agree(game):
     chances = np.random.default_rng(0).choice([0, 1, 1, 0, 0.3], size=(12, 5))

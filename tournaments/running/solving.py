@@ -11,9 +11,9 @@ from arena.tournaments.running.pieces import Piece, Played
 _PAIRINGS_AT_ONCE = 50_000
 
 
-def solve_into(ledger: Ledger, plan: TournamentResult, progress: Progress | None) -> None:
+def solve_into(ledger: Ledger, plan: TournamentResult, workers: int, progress: Progress | None) -> None:
     left, total = np.flatnonzero(ledger.done == 0), len(ledger.done)
-    exact = ExactPlay(plan.schedule, plan.game, plan.conditions, long_run=plan.long_run)
+    exact = ExactPlay(plan.schedule, plan.game, plan.conditions, long_run=plan.long_run, workers=workers)
     for start in range(0, len(left), _PAIRINGS_AT_ONCE):
         rows = left[start : start + _PAIRINGS_AT_ONCE]
 
