@@ -1,6 +1,7 @@
 """Options that several commands share, so that they read the same everywhere."""
 
 import os
+import re
 from collections.abc import Callable
 from fractions import Fraction
 from pathlib import Path
@@ -33,6 +34,21 @@ def chance(text: str, kind: Callable[[Fraction], object] = float) -> Any:
     return typer.Option(help=text, parser=parse, metavar="<number>")
 
 
+def count(text: str) -> Any:
+    """An option that takes 100000, 100,000 or 1e5. Whether 1.000 is a thousand depends on the country."""
+
+    def parse(written: object) -> int:
+        if re.fullmatch(
+            r"-?(\d{1,30}|\d{1,3}([,_]\d{3}){1,9}|\d{1,9}(\.\d{1,9})?[eE]\+?\d{1,2})", str(written)
+        ):
+            number = Fraction(str(written).replace(",", ""))
+            if number.denominator == 1:
+                return int(number)
+        raise typer.BadParameter(f"{written!r} is not a whole number; write it like 100000, 100,000 or 1e5")
+
+    return typer.Option(help=text, parser=parse, metavar="<int>")
+
+
 GameArgument = Annotated[str, typer.Argument(help=_GAME_HELP)]
 SecondFile = Annotated[
     str | None, typer.Argument(help="With a file for each player, the column player's.", show_default=False)
@@ -43,7 +59,7 @@ Kind = Annotated[
 ]
 Cooperation = Annotated[str | None, typer.Option(help="The label of the action that counts as cooperation.")]
 Punishment = Annotated[str | None, typer.Option(help="The label of the action that counts as punishment.")]
-Turns = Annotated[int | None, typer.Option(help="Turns in a match.  [default: 200]", show_default=False)]
+Turns = Annotated[int | None, count("Turns in a match.  [default: 200]")]
 Continuation = Annotated[float | None, chance("Random length: the chance of another turn.")]
 Noise = Annotated[float, chance("The chance that a move is replaced by another.")]
 Discount = Annotated[float, chance("The weight of each turn relative to the one before.")]

@@ -11,7 +11,7 @@ from arena.cli.output import say
 from arena.core.errors import InputError
 
 Discount = Annotated[str, options.chance("Such as 0.9 or 1/6. At 1, the long-run average counts.", str)]
-Turns = Annotated[int | None, typer.Option(help="A known last turn.  [default: endless play]")]
+Turns = Annotated[int | None, options.count("A known last turn.  [default: endless play]")]
 Ranges = Annotated[
     bool | None, typer.Option(help="Find the answer at every discount.  [default: for small machines]")
 ]

@@ -120,7 +120,7 @@ def breed(
         scores = trial.scores(space.decode(finalists), _FINAL_TRIAL * repetitions, label_key((seed, "final")))
         best = space.machine(finalists[scores.argmax()], name)
         (fitness,) = trial.scores([best], _FINAL_TRIAL * repetitions, label_key((seed, "check")))
-        summary = f"{played.name}: {conditions}, against {len(field):,} players, seed {seed}"
+        summary = f"{played.name}: {conditions}, against a field of {len(field):,}, seed {seed}"
         result = Breeding(best, float(fitness), repr(chosen), seed, state["history"], summary)
         if folder:
             result.write_into(folder)

@@ -35,6 +35,18 @@ def test_a_chance_can_be_written_in_any_usual_way(cli, written):
     assert cli(*words, written).json == cli(*words, 0.05).json != cli(*words, 0).json
 
 
+@pytest.mark.parametrize("written", ["1500", "1,500", "1_500", "1.5e3"])
+def test_a_count_can_be_written_in_any_usual_way(cli, written):
+    assert "1,500 turns" in cli("tournament", "tft", "--turns", written).out
+
+
+@pytest.mark.parametrize("written", ["1.000", "1,5", "1.25e1", "1e999999999", "many"])
+def test_a_count_that_is_unclear_or_not_whole_is_refused(cli, written):
+    run = cli("tournament", "tft", "--turns", written)
+    assert run.code == 2
+    assert "not a whole number" in run.err
+
+
 def test_training_takes_the_roles_that_its_opponent_needs(cli):
     words = ["train", "--game", "rock-paper-scissors", "--against", "tft", "--generations", 1]
     assert "--cooperation" in cli(*words).err

@@ -60,13 +60,13 @@ def command(
     ] = False,
     matches: Annotated[
         int | None,
-        typer.Option(help="Repetitions of each pairing that cannot be solved exactly.  [default: 100]"),
+        options.count("Repetitions of each pairing that cannot be solved exactly.  [default: 100]"),
     ] = None,
     timeout: Annotated[
         float | None,
         typer.Option(help="Seconds for one move of your own code; 0 guards nothing.  [default: 30]"),
     ] = None,
-    size: Annotated[int | None, typer.Option(help="Individuals.  [default: 100; for alpha-rank, 50]")] = None,
+    size: Annotated[int | None, options.count("Individuals.  [default: 100; for alpha-rank, 50]")] = None,
     rule: Annotated[
         str | None,
         typer.Option(help="fermi, moran, death-birth, wright-fisher or best-neighbour.  [default: fermi]"),
@@ -100,23 +100,23 @@ def command(
     ] = False,
     steps: Annotated[
         int | None,
-        typer.Option(help="For simulate.  [default: enough for 100,000 revisions and for 100 generations]"),
+        options.count("For simulate.  [default: enough for 100,000 revisions and for 100 generations]"),
     ] = None,
     time: Annotated[float | None, typer.Option(help="For replicator.  [default: 100]")] = None,
     generations: Annotated[
-        int | None, typer.Option(help="For ecological and memory-one.  [default: 1000 and 1000000]")
+        int | None, options.count("For ecological and memory-one.  [default: 1000 and 1000000]")
     ] = None,
     repetitions: Annotated[
         int | None,
-        typer.Option(
-            help="Independent runs; with fixation, trials to simulate.  [default: 10, or 100 if they are short]"
+        options.count(
+            "Independent runs; with fixation, trials to simulate.  [default: 10, or 100 if they are short]"
         ),
     ] = None,
     burn_in: Annotated[
-        int | None, typer.Option(help="Steps left out of the mean shares.  [default: the first tenth]")
+        int | None, options.count("Steps left out of the mean shares.  [default: the first tenth]")
     ] = None,
     samples: Annotated[
-        int | None, typer.Option(help="How many steps of a run are kept.  [default: 1000]")
+        int | None, options.count("How many steps of a run are kept.  [default: 1000]")
     ] = None,
     sampled: Annotated[
         bool, typer.Option("--sampled", help="Play new matches at every step, instead of using means.")

@@ -19,7 +19,7 @@ def command(
         options.chance("Add the subgame-perfect payoffs at this discount; repeat for more.", str),
     ] = None,
     turns: Annotated[
-        int | None, typer.Option(help="Add the subgame-perfect payoffs with a known last turn.")
+        int | None, options.count("Add the subgame-perfect payoffs with a known last turn.")
     ] = None,
     pure: Annotated[bool, typer.Option("--pure", help="Punishers may not mix their actions.")] = False,
     stage: Annotated[bool, typer.Option("--stage", help="Add the one-shot Nash equilibria.")] = False,

@@ -49,16 +49,14 @@ def command(
         str | None,
         typer.Option(help="Only neighbours meet: cycle, path, star, complete, grid(4) or torus(4)."),
     ] = None,
-    groups: Annotated[
-        int | None, typer.Option(help="Deal everyone into random groups, this many times.")
-    ] = None,
+    groups: Annotated[int | None, options.count("Deal everyone into random groups, this many times.")] = None,
     sweep: Annotated[
         list[str] | None,
         typer.Option(help="A tournament for each value, as in noise=0,0.05; repeat for a grid."),
     ] = None,
     turns: options.Turns = None,
     continuation: options.Continuation = None,
-    repetitions: Annotated[int, typer.Option(help="Matches for each pairing.")] = 100,
+    repetitions: Annotated[int, options.count("Matches for each pairing.")] = 100,
     noise: options.Noise = 0.0,
     discount: options.Discount = 1.0,
     restart: options.Restart = False,

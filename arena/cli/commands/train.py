@@ -27,9 +27,7 @@ def command(
             "repeat for more [default: classic]."
         ),
     ] = None,
-    steps: Annotated[
-        int | None, typer.Option(help="Learner: turns to learn from.  [default: 100000]")
-    ] = None,
+    steps: Annotated[int | None, options.count("Learner: turns to learn from.  [default: 100000]")] = None,
     seat: Annotated[int | None, typer.Option(help="Learner: only this seat, from 0.")] = None,
     measure: Annotated[
         list[str] | None, typer.Option(help="Learner: track distance or exploitability.")
@@ -40,14 +38,14 @@ def command(
     depth: Annotated[
         int | None, typer.Option(help="Search: breed a look-up table on this many turns.")
     ] = None,
-    generations: Annotated[int | None, typer.Option(help="Search: generations.  [default: 100]")] = None,
-    population: Annotated[int | None, typer.Option(help="Search: candidates in each.  [default: 40]")] = None,
+    generations: Annotated[int | None, options.count("Search: generations.  [default: 100]")] = None,
+    population: Annotated[int | None, options.count("Search: candidates in each.  [default: 40]")] = None,
     repetitions: Annotated[
-        int | None, typer.Option(help="Search: matches with each opponent, at the end.  [default: 8]")
+        int | None, options.count("Search: matches with each opponent, at the end.  [default: 8]")
     ] = None,
     workers: options.Workers = None,
     turns: Annotated[
-        int | None, typer.Option(help="Turns in a match.  [default: steps / 50; search: 200]")
+        int | None, options.count("Turns in a match.  [default: steps / 50; search: 200]")
     ] = None,
     noise: options.Noise = 0.0,
     seed: options.Seed = None,

@@ -11,7 +11,7 @@ from arena.cli.output import plain, print_json, say, working
 def command(
     players: Annotated[list[str], typer.Argument(help="Files of strategies, file.py:name, or names.")],
     game: options.GameOption = "prisoners-dilemma",
-    turns: Annotated[int, typer.Option(help="Turns in the longer trial matches.")] = 200,
+    turns: Annotated[int, options.count("Turns in the longer trial matches.")] = 200,
     kind: options.Kind = None,
     cooperation: options.Cooperation = None,
     punishment: options.Punishment = None,
