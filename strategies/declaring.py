@@ -4,7 +4,7 @@ import functools
 import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 from arena.core.arguments import probability, whole_number
 from arena.core.exact import exact
@@ -12,8 +12,6 @@ from arena.engine.perspective import C, D
 from arena.engine.registry import register
 from arena.engine.rule import Rule
 from arena.strategies.constructors import letters
-
-_Factory = TypeVar("_Factory", bound=Callable[..., Any])
 
 # A parameter of one of these types is checked when a strategy is asked for by name.
 Chance = Annotated[float, probability]
@@ -35,10 +33,12 @@ class Family:
 
     name: str
 
-    def __call__(self, name: str, source: str, *aliases: str) -> Callable[[_Factory], _Factory]:
+    def __call__[Factory: Callable[..., Any]](
+        self, name: str, source: str, *aliases: str
+    ) -> Callable[[Factory], Factory]:
         """A decorator for a rule, or for a function that makes a strategy."""
 
-        def enter(factory: _Factory) -> _Factory:
+        def enter(factory: Factory) -> Factory:
             register(name, aliases=aliases, family=self.name, source=source)(_checking(factory))
             return factory
 

@@ -2,7 +2,6 @@
 
 import copy
 import functools
-import inspect
 from collections.abc import Callable
 from dataclasses import dataclass
 from types import CodeType, FunctionType
@@ -10,6 +9,7 @@ from typing import Any
 
 import numpy as np
 
+from arena.core.signatures import signature_of
 from arena.engine.automaton import Automaton
 from arena.engine.base import Strategy, Tailored
 from arena.engine.program import Program
@@ -40,7 +40,7 @@ class Part:
     rule: Rule | None
 
     @classmethod
-    def of(cls, strategy: Strategy, game: StochasticGame, seat: int) -> "Part":
+    def of(cls, strategy: Strategy, game: StochasticGame, seat: int) -> Part:
         while isinstance(strategy, Tailored):
             strategy = strategy.fitted(game, seat)
         if not (isinstance(strategy, Rule) and strategy.compile):
@@ -62,7 +62,7 @@ class Part:
 
 def of_the_view(function: Callable[..., Any], rule: Rule) -> Callable[[Any], Any]:
     """One of a rule's functions with the rule's parameters as its defaults, which compiles."""
-    declared = list(inspect.signature(function, follow_wrapped=False).parameters.values())[1:]
+    declared = list(signature_of(function, follow_wrapped=False).parameters.values())[1:]
     named = {each.name: rule.parameters[each.name] for each in declared if each.name in rule.parameters}
     if not named:
         return function

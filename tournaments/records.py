@@ -105,5 +105,5 @@ def _catalogue_name(entrant: Strategy, form: Automaton | Program, game: Stochast
 def _docstring(entrant: Strategy) -> str:
     build = getattr(entrant, "build", None)
     model = build.args[0] if isinstance(build, functools.partial) and build.args else build
-    text = vars(entrant).get("__doc__") or getattr(model, "__doc__", None) or ""
+    text = vars(entrant).get("__doc__") or (model is not None and model.__doc__) or ""
     return " ".join(inspect.cleandoc(text).split("\n\n")[0].split())

@@ -153,7 +153,7 @@ class TournamentResult:
         """The arrays of an entrant in its first seat, or None if it is not a machine."""
         return next(iter(self.records[self.schedule.find(name)].automata.values()), None)
 
-    def replay(self, *names: str, repetition: int = 0) -> "MatchResult":
+    def replay(self, *names: str, repetition: int = 0) -> MatchResult:
         """Play one of the matches again, to see its moves. A loaded result runs the entrants' files for that."""
         from arena.tournaments.replaying import replay
 

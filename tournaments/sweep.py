@@ -2,7 +2,6 @@
 
 import contextlib
 import difflib
-import inspect
 import itertools
 import math
 from collections import Counter
@@ -16,6 +15,7 @@ from arena.core.calls import parse_call, spell_call
 from arena.core.errors import InputError, StrategyError
 from arena.core.exact import exact, is_number
 from arena.core.folders import FolderLike, stored_seed
+from arena.core.signatures import signature_of
 from arena.engine.streams import settle_seed
 from arena.games.reading import DEFAULT_GAME, GameLike, get_game
 from arena.games.registry import GAMES
@@ -153,7 +153,7 @@ def _at(fixed: Mapping[str, Any], point: Mapping[str, Any]) -> dict[str, Any]:
 
 def _with_parameters(game: object, parameters: dict[str, Any]) -> str:
     entry = GAMES.find(game.partition("(")[0]) if isinstance(game, str) else None
-    known = list(inspect.signature(entry.factory).parameters) if entry else []
+    known = list(signature_of(entry.factory).parameters) if entry else []
     for axis in parameters:
         if entry is None or axis not in known:
             near = difflib.get_close_matches(axis, [*SETTINGS, *known], n=1)

@@ -48,12 +48,12 @@ def _cell(value: object) -> str:
     return f"{value:.4f}" if isinstance(value, float) else str(value)
 
 
-def _rows(table: "pd.DataFrame | pd.Series[float]") -> pd.DataFrame:
+def _rows(table: pd.DataFrame | pd.Series[float]) -> pd.DataFrame:
     """With its index as columns, whatever the other columns are called."""
     return table.reset_index(allow_duplicates=True)
 
 
-def _ranked(shares: "pd.Series[float]") -> pd.DataFrame:
+def _ranked(shares: pd.Series[float]) -> pd.DataFrame:
     return _rows(shares if shares.index.nlevels > 1 else shares.sort_values(ascending=False, kind="stable"))
 
 

@@ -66,7 +66,7 @@ def print_table(
         gap = " " * (widths[index] - cell_len(cell))
         return cell + gap if index in left else gap + cell
 
-    first, *rest = ("   ".join(map(padded, row, range(len(row)))).rstrip() for row in cells)
+    first, *rest = ("   ".join(map(padded, row, range(len(row)), strict=True)).rstrip() for row in cells)
     say("\n".join([first, "─" * total, *rest]))
 
 

@@ -84,6 +84,6 @@ def _by_state(game: StochasticGame, values: Floats, policies: list[Floats], most
         for state in live[:most]
     ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    lines = ["   ".join(map(str.ljust, row, widths)).rstrip() for row in rows]
+    lines = ["   ".join(map(str.ljust, row, widths, strict=True)).rstrip() for row in rows]
     hidden = len(live) + 1 - len(rows)
     return "\n".join(lines + [f"... and {hidden:,} more states; --all prints them"] * (hidden > 0))

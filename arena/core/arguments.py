@@ -3,15 +3,12 @@
 import numbers
 import sys
 from collections.abc import Callable, Collection
-from typing import TypeVar
 
 import numpy as np
 
 from arena.core.arrays import Floats
 from arena.core.errors import InputError
 from arena.core.exact import exact
-
-_Choice = TypeVar("_Choice")
 
 # Told the share of the work that is done, from 0 to 1.
 Progress = Callable[[float], None]
@@ -41,7 +38,7 @@ def probability(value: object, what: str, *, below_one: bool = False) -> float:
     return float(number)
 
 
-def one_of(value: _Choice, what: str, choices: Collection[_Choice]) -> _Choice:
+def one_of[Choice](value: Choice, what: str, choices: Collection[Choice]) -> Choice:
     if value not in list(choices):
         raise InputError(f"{what} is {value!r}; give one of {', '.join(map(str, choices))}")
     return value

@@ -1,6 +1,6 @@
 """Names for array types, and the one way to make an array read-only."""
 
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -11,10 +11,8 @@ Bools = NDArray[np.bool_]
 Fractions = NDArray[np.object_]
 Array = NDArray[Any]
 
-_Array = TypeVar("_Array", bound=Array)
 
-
-def frozen(array: _Array) -> _Array:
+def frozen[Values: Array](array: Values) -> Values:
     """The same array, no longer writeable."""
     array.flags.writeable = False
     return array

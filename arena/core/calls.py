@@ -33,7 +33,7 @@ def parse_call(text: str) -> tuple[str, list[Any], dict[str, Any]]:
         return name.strip(), [_value(node) for node in call.args], named
     except InputError:
         raise
-    except (SyntaxError, ValueError, RecursionError, MemoryError):
+    except SyntaxError, ValueError, RecursionError, MemoryError:
         raise InputError(
             f"cannot read the parameters of {text!r}; write numbers, words or lists, as in gtft(p=0.2)"
         ) from None

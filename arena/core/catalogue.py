@@ -7,12 +7,11 @@ import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from importlib import import_module
-from typing import Any, TypeVar
+from typing import Any
 
 from arena.core.calls import parse_call, spell_call
 from arena.core.errors import InputError, UnknownNameError
-
-_Factory = TypeVar("_Factory", bound=Callable[..., Any])
+from arena.core.signatures import signature_of
 
 
 @dataclass(frozen=True)
@@ -38,7 +37,7 @@ class Entry:
     @property
     def needs_parameters(self) -> bool:
         try:
-            inspect.signature(self.factory).bind()
+            signature_of(self.factory).bind()
         except TypeError:
             return True
         return False
@@ -46,7 +45,7 @@ class Entry:
     @property
     def usage(self) -> str:
         """The name with its parameters and their defaults."""
-        parameters = [p for p in inspect.signature(self.factory).parameters.values() if p.name != "name"]
+        parameters = [p for p in signature_of(self.factory).parameters.values() if p.name != "name"]
         return spell_call(
             self.name, {p.name: ... if p.default is p.empty else p.default for p in parameters}
         ).replace("Ellipsis", "...")
@@ -65,12 +64,12 @@ class Catalogue:
         self._entries: dict[str, Entry] = {}
         self._respelled: dict[str, str] = {}
 
-    def register(
+    def register[Factory: Callable[..., Any]](
         self, name: str, *, aliases: Sequence[str] = (), family: str = "", source: str = ""
-    ) -> Callable[[_Factory], _Factory]:
+    ) -> Callable[[Factory], Factory]:
         """A decorator that enters a factory under `name`."""
 
-        def enter(factory: _Factory) -> _Factory:
+        def enter(factory: Factory) -> Factory:
             entry = Entry(name, factory, tuple(aliases), family, source)
             for spelling in (name, *aliases):
                 holder = self._entries.get(_key(spelling), entry)
@@ -117,7 +116,7 @@ class Catalogue:
         entry = self.find(name)
         if entry is None:
             raise UnknownNameError(self._unknown(name))
-        signature = inspect.signature(entry.factory)
+        signature = signature_of(entry.factory)
         try:
             given = signature.bind(*values, **{**named, **(parameters or {})})
         except TypeError as error:

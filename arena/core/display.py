@@ -15,12 +15,12 @@ def decimals_for(largest: float) -> int:
     return min(max(3, 3 - math.floor(math.log10(largest or 1))), 100)
 
 
-def as_text(*parts: "str | pd.DataFrame") -> str:
+def as_text(*parts: str | pd.DataFrame) -> str:
     """Sentences and tables one below another. The middle of a long table is left out."""
     return "\n".join(part if isinstance(part, str) else part.to_string(**_layout(part)) for part in parts)
 
 
-def as_html(*parts: "str | pd.DataFrame") -> str:
+def as_html(*parts: str | pd.DataFrame) -> str:
     """The same for `_repr_html_`. Users' text is neither markup nor, between dollar signs, mathematics."""
     blocks = [
         f'<p style="white-space: pre-wrap">{html.escape(part)}</p>'
@@ -31,7 +31,7 @@ def as_html(*parts: "str | pd.DataFrame") -> str:
     return f'<div class="tex2jax_ignore mathjax_ignore">{"".join(blocks)}</div>'
 
 
-def _layout(table: "pd.DataFrame") -> dict[str, Any]:
+def _layout(table: pd.DataFrame) -> dict[str, Any]:
     return {
         "index": table.index.dtype.kind != "i" or table.index.name is not None,
         "max_rows": _MOST_ROWS,

@@ -56,7 +56,7 @@ class Folder:
         self.path, self.manifest = path, manifest
 
     @classmethod
-    def open(cls, path: FolderLike) -> "Folder":
+    def open(cls, path: FolderLike) -> Folder:
         file = Path(path) / MANIFEST
         if not file.is_file():
             raise StudyError(f"{path} holds no study, as it has no {MANIFEST}; give a folder made by --out")
@@ -64,7 +64,7 @@ class Folder:
             manifest = json.loads(file.read_bytes())
             newer = manifest["format"] > FORMAT
             intact = newer or manifest.pop("checksum") == _checksum(manifest)
-        except (ValueError, KeyError, TypeError, RecursionError):
+        except ValueError, KeyError, TypeError, RecursionError:
             newer = intact = False
         if newer:
             raise StudyError(
@@ -116,7 +116,7 @@ class Folder:
     def remove_piece(self, name: str) -> None:
         self._piece(name).unlink(missing_ok=True)
 
-    def finish(self, tables: Mapping[str, "pd.DataFrame"], **facts: Any) -> None:
+    def finish(self, tables: Mapping[str, pd.DataFrame], **facts: Any) -> None:
         """Write each table as NAME.parquet, and only then mark the study as done."""
         digests = {}
         for name, table in tables.items():
@@ -125,7 +125,7 @@ class Folder:
             digests[name] = hashlib.sha256(data).hexdigest()
         self.note(result={**facts, "spec": self.spec, "tables": digests})
 
-    def read_table(self, name: str) -> "pd.DataFrame":
+    def read_table(self, name: str) -> pd.DataFrame:
         import pandas as pd
 
         expected, file = self.result["tables"].get(name), self.path / f"{name}.parquet"

@@ -2,7 +2,6 @@
 
 import copy
 import functools
-import inspect
 import random
 from collections.abc import Callable
 from typing import Any, Self
@@ -11,6 +10,7 @@ import numpy as np
 
 from arena.core.calls import spell_call
 from arena.core.errors import StrategyError
+from arena.core.signatures import signature_of
 from arena.engine.base import Strategy
 from arena.engine.leaks import Watch
 from arena.engine.program import Act, Observe, Program, perspective_of
@@ -47,7 +47,7 @@ class Agent(Strategy):
         if model is not kind:
             return cls(functools.partial(_fresh_copy, _first_copy(model, name)), name, roles=roles)
         try:
-            given = inspect.signature(kind).bind(*values, **named).arguments
+            given = signature_of(kind).bind(*values, **named).arguments
         except TypeError as error:
             raise StrategyError(
                 f"{name} cannot be built: {error}; give its parameters defaults, or enter an instance"

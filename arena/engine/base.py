@@ -19,7 +19,7 @@ class Strategy(ABC):
     name: str
 
     @abstractmethod
-    def seated(self, game: StochasticGame, seat: int) -> "Automaton | Program":
+    def seated(self, game: StochasticGame, seat: int) -> Automaton | Program:
         """The form that plays `game` from `seat`. Raises `StrategyError` if the game does not fit.
 
         Solvers analyse the same `Automaton` that the engine plays.
@@ -47,5 +47,5 @@ class Tailored(Strategy):
         except InputError as error:
             raise StrategyError(f"{self.name} does not fit {game.name}: {error}") from None
 
-    def seated(self, game: StochasticGame, seat: int) -> "Automaton | Program":
+    def seated(self, game: StochasticGame, seat: int) -> Automaton | Program:
         return self.fitted(game, seat).seated(game, seat)

@@ -1,6 +1,7 @@
 """Strategies from a user's .py file. The file is code, and runs with the user's rights."""
 
 import contextlib
+import dis
 import inspect
 import logging
 import runpy
@@ -9,9 +10,11 @@ import threading
 import traceback
 from collections.abc import Callable, Iterator
 from pathlib import Path
+from types import CodeType, FrameType
 from typing import Any
 
 from arena.core.errors import StrategyError
+from arena.core.signatures import signature_of
 from arena.engine.base import Strategy
 
 PATIENCE_SECONDS = 10.0
@@ -24,12 +27,14 @@ def run_file(path: Path) -> dict[str, Any]:
         with _importable(path.resolve().parent), _named_if_slow(path):
             variables = runpy.run_path(str(path), run_name=_MODULE_NAME)
     except (Exception, SystemExit) as error:
-        lines = [
-            frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(path)
-        ]
+        lines = _lines_in(path, traceback.walk_tb(error.__traceback__))
         place = f", line {lines[-1]}," if lines else ""
         raise StrategyError(f"{path}{place} failed to load: {type(error).__name__}: {error}") from error
     return variables
+
+
+def _lines_in(path: Path, frames: Iterator[tuple[FrameType, int]]) -> list[int]:
+    return [line for frame, line in frames if frame.f_code.co_filename == str(path)]
 
 
 def entrants_among(variables: dict[str, Any], is_player: Callable[[Any], bool]) -> dict[str, Any]:
@@ -71,13 +76,16 @@ def _is_base(kind: type) -> bool:
     act = getattr(getattr(kind, "act", None), "__code__", None)
     needs = [
         each
-        for each in inspect.signature(kind).parameters.values()
+        for each in signature_of(kind).parameters.values()
         if each.default is each.empty and each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)
     ]
-    is_blank = (
-        act is not None and not act.co_names and not any(isinstance(each, int) for each in act.co_consts)
-    )
+    is_blank = act is not None and not act.co_names and not _loads_a_number(act)
     return bool("NotImplementedError" in names or names & added or needs or is_blank)
+
+
+def _loads_a_number(code: CodeType) -> bool:
+    """Small integers are not among a function's constants."""
+    return any("LOAD" in step.opname and isinstance(step.argval, int) for step in dis.get_instructions(code))
 
 
 @contextlib.contextmanager
@@ -86,13 +94,12 @@ def _named_if_slow(path: Path) -> Iterator[None]:
     loader = threading.get_ident()
 
     def report() -> None:
-        stack = traceback.extract_stack(sys._current_frames()[loader])
-        for frame in [frame for frame in stack if frame.filename == str(path)][-1:]:
+        for line in _lines_in(path, traceback.walk_stack(sys._current_frames()[loader]))[:1]:
             logging.getLogger("arena").warning(
                 "%s is still loading after %g s, at line %s; if it hangs, press Ctrl-C",
                 path,
                 PATIENCE_SECONDS,
-                frame.lineno,
+                line,
             )
 
     timer = threading.Timer(PATIENCE_SECONDS, report)

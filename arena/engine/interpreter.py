@@ -24,7 +24,7 @@ _OBSERVE_OFFSET = 8 * (PLAYER.names or ()).index("observe_at")
 _NUMBERS: Any = (numbers.Real, np.bool_)
 GENERATORS_LOCK = threading.RLock()
 
-_Calls = Generator[None, int, None]
+_Calls = Generator[None, int]
 
 
 class InterpretedSeat:

@@ -6,7 +6,6 @@ of play and the number of workers. A list that is only ever appended to is a log
 
 import dis
 import functools
-import inspect
 import itertools
 import random
 import sys
@@ -18,6 +17,7 @@ from typing import Any
 import numpy as np
 
 from arena.core.errors import StrategyError
+from arena.core.signatures import signature_of
 from arena.jit.fingerprint import (
     captured_by,
     codes_in,
@@ -144,7 +144,7 @@ def _holdings(owner: Any) -> Iterator[tuple[str, str, Any]]:
         return
     yield from (("the variable", *pair) for pair in captured_by(owner))
     yield from (("the function attribute", *pair) for pair in list(vars(owner).items()))
-    for name, parameter in inspect.signature(owner, follow_wrapped=False).parameters.items():
+    for name, parameter in signature_of(owner, follow_wrapped=False).parameters.items():
         yield "the default of", name, parameter.default
 
 
@@ -172,10 +172,10 @@ def _names_read(code: CodeType) -> frozenset[str]:
     steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
     names: set[str] = set()
     for step, following in itertools.pairwise(steps):
-        if "LOAD" in step.opname and step.opname not in ("LOAD_CONST", "LOAD_CLOSURE"):
+        if "LOAD" in step.opname and step.opname != "LOAD_CONST":
             loaded = list(step.argval) if isinstance(step.argval, tuple) else [step.argval]
-            if "LOAD_FAST" in step.opname:  # since Python 3.13 this also hands a cell to an inner function
+            if "LOAD_FAST" in step.opname:  # this also hands a cell to an inner function
                 loaded = [None if name in code.co_freevars else name for name in loaded]
-            is_log = following.opname in ("LOAD_METHOD", "LOAD_ATTR") and following.argval in _LOGGING
+            is_log = following.opname == "LOAD_ATTR" and following.argval in _LOGGING
             names.update(filter(None, loaded[:-1] if is_log else loaded))
     return frozenset(names)

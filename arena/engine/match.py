@@ -47,7 +47,7 @@ class MatchResult:
     seed: int
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """A row for each turn, with each player's action by label and payoff."""
         import pandas as pd
 

@@ -2,7 +2,6 @@
 
 import contextlib
 import functools
-import inspect
 import warnings
 from collections.abc import Mapping
 from pathlib import Path
@@ -15,6 +14,7 @@ from numba import types
 from numba.core import errors
 from numba.core.ccallback import CFunc
 
+from arena.core.signatures import signature_of
 from arena.engine import compiled_view, layout, streams
 from arena.engine.layout import seat_at
 from arena.engine.program import Native
@@ -74,7 +74,7 @@ def _toolchain() -> str:
 def _entry_point(function: Any, kinds: Mapping[str, Kind], *, chooses: bool) -> Any:
     if not isinstance(function, FunctionType):
         raise RefusalError(f"it is a {type(function).__name__} object; a plain function compiles")
-    declared = list(inspect.signature(function, follow_wrapped=False).parameters.values())[1:]
+    declared = list(signature_of(function, follow_wrapped=False).parameters.values())[1:]
     names = [each.name for each in declared if each.kind not in (each.VAR_POSITIONAL, each.VAR_KEYWORD)]
     if missing := sorted(set(names) - set(kinds)):
         raise RefusalError(

@@ -32,7 +32,7 @@ class Perspective:
     roles: bool = False
 
     @classmethod
-    def of(cls, name: str, game: StochasticGame, seat: int, roles: bool) -> "Perspective":
+    def of(cls, name: str, game: StochasticGame, seat: int, roles: bool) -> Perspective:
         """The perspective of the strategy `name`, which is refused if it needs roles that the game lacks."""
         if roles and game.cooperation is None:
             raise StrategyError(

@@ -12,6 +12,7 @@ from arena.core.arguments import float_array, whole_number
 from arena.core.arrays import Floats
 from arena.core.calls import spell_call
 from arena.core.errors import InputError, StrategyError
+from arena.core.signatures import signature_of
 from arena.engine.base import Strategy
 from arena.engine.leaks import Watch
 from arena.engine.perspective import Perspective
@@ -132,7 +133,7 @@ def _signature(function: Function) -> inspect.Signature:
             and each.__code__.co_argcount > 0
         )
 
-    return inspect.signature(inspect.unwrap(function, stop=is_explicit), follow_wrapped=False)
+    return signature_of(inspect.unwrap(function, stop=is_explicit), follow_wrapped=False)
 
 
 def _bound(function: Function, parameters: dict[str, Any]) -> Function:

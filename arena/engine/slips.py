@@ -49,5 +49,5 @@ def _loads_move(steps: list[dis.Instruction]) -> bool:
         len(steps) == 4
         and steps[0].argval == "view"
         and steps[1].argval in _HISTORIES
-        and (steps[3].opname == "BINARY_SUBSCR" or steps[3].argrepr == "[]")
+        and steps[3].argrepr == "[]"
     )

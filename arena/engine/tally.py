@@ -64,10 +64,10 @@ class Tallies:
     players: int
 
     @classmethod
-    def empty(cls, pairings: int, players: int, joints: int) -> "Tallies":
+    def empty(cls, pairings: int, players: int, joints: int) -> Tallies:
         return cls(np.zeros((pairings, offsets.py_func(players, joints)[-1])), players)  # type: ignore[attr-defined]
 
-    def __getitem__(self, pairings: Any) -> "Tallies":
+    def __getitem__(self, pairings: Any) -> Tallies:
         return Tallies(self.rows[pairings], self.players)
 
     def _part(self, index: int) -> Floats:
@@ -104,7 +104,7 @@ class Tallies:
         """[pairing, joint action]: how many turns had it."""
         return self._part(4)
 
-    def absorb(self, later: "Tallies") -> None:
+    def absorb(self, later: Tallies) -> None:
         """Add later repetitions of the same pairings, in place."""
         fresh = self.counts == 0
         self.origin[fresh] = later.origin[fresh]

@@ -52,7 +52,7 @@ class View:
     __slots__ = ("_buffers", "_index", "_memory", "_mine", "_own", "_perspective", "_table", "_theirs")
 
     def __init__(
-        self, buffers: "Buffers", index: int, program: Program, mine: Prefixes, theirs: Prefixes
+        self, buffers: Buffers, index: int, program: Program, mine: Prefixes, theirs: Prefixes
     ) -> None:
         self._buffers, self._index, self._perspective = buffers, index, program.perspective
         self._table, self._own = buffers.table_words, buffers.seat_words[index]

@@ -5,7 +5,7 @@ import re
 from collections.abc import Callable, Iterable
 from fractions import Fraction
 from pathlib import Path
-from typing import Any, Literal, TypeVar
+from typing import Any, Literal
 
 from arena.core.arguments import one_of
 from arena.core.errors import GameError, InputError
@@ -16,7 +16,6 @@ from arena.games.matrix import Game, plain_number
 
 Kind = Literal["pairs", "symmetric", "zero-sum"]
 
-_Result = TypeVar("_Result")
 
 KINDS = ("pairs", "symmetric", "zero-sum")
 _WHICH_KIND = "--kind symmetric or --kind zero-sum (kind= in Python)"
@@ -31,7 +30,7 @@ _BETWEEN_PAYOFFS = [
 ]
 
 
-def read_grid(path: Path, sheet: str | None, interpret: Callable[[Grid, str], _Result]) -> _Result:
+def read_grid[Result](path: Path, sheet: str | None, interpret: Callable[[Grid, str], Result]) -> Result:
     """`interpret(grid, delimiter)` under the first delimiter for which the file makes sense."""
     complaints: list[GameError] = []
     unsplit = []
@@ -111,7 +110,7 @@ def _both_matrices(grid: Grid, delimiter: str, name: str) -> list[list[list[Any]
     _check_marks({half for row in pairs for pair in row for half in pair}, delimiter, name)
     places = [row.place for row in grid.rows]
     halves = ([[pair[seat] for pair in row] for row in pairs] for seat in (0, 1))
-    return [_converted(map(Row, places, own), name, _number_reader(delimiter)) for own in halves]
+    return [_converted(map(Row, places, own, strict=True), name, _number_reader(delimiter)) for own in halves]
 
 
 def _check_marks(numbers: set[str], delimiter: str, name: str) -> None:

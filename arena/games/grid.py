@@ -120,7 +120,10 @@ def _paired(body: list[Row], header: Row, count: int, name: str) -> list[Row]:
             f"{name}: {header.place} names {count} columns but {body[0].place} has {width} cells; "
             'give one cell for each column, with quotes around a pair of payoffs, as in "3,0"'
         )
-    return [Row(row.place, list(map("{}; {}".format, row.cells[::2], row.cells[1::2]))) for row in body]
+    return [
+        Row(row.place, list(map("{}; {}".format, row.cells[::2], row.cells[1::2], strict=True)))
+        for row in body
+    ]
 
 
 def _check_labels(grid: Grid, corner: list[str], name: str) -> None:

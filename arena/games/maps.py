@@ -102,7 +102,7 @@ def _grid_world(cells: Array, name: str, step_reward: Number = 0, slip: Number =
         rewards,
         start=np.append(starts / starts.sum(), 0),
         terminal=[count],
-        states=[*map("{},{}".format, *places.T.tolist()), "end"],
+        states=[*map("{},{}".format, *places.T.tolist(), strict=True), "end"],
         board=Board(walls, np.vstack([places, OFF_BOARD])[:, None], marks),
         actions=_COMPASS,
         name=name,

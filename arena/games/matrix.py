@@ -110,7 +110,7 @@ class Game(SimultaneousGame):
     def __str__(self) -> str:
         rows = self._printed_rows()
         widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-        return "\n".join("  ".join(map(str.rjust, row, widths)) for row in rows) or repr(self)
+        return "\n".join("  ".join(map(str.rjust, row, widths, strict=True)) for row in rows) or repr(self)
 
     def _repr_html_(self) -> str | None:
         import pandas as pd

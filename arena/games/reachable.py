@@ -102,7 +102,7 @@ def _merged(outcomes: Iterable[Outcome], state: Any, joint: tuple[Any, ...]) -> 
             key = arrival, (tuple(paid) if hasattr(paid, "__len__") else (paid,))
             if chance != 0:
                 merged[key] = merged.get(key, 0.0) + float(chance)
-        except (TypeError, ValueError):
+        except TypeError, ValueError:
             raise refusal(
                 f"step gave {outcome!r:.80}; return a list of (chance, hashable next state, rewards)"
             ) from None

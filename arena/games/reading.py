@@ -1,7 +1,6 @@
 """From a name, a file or inline text to a game."""
 
 import functools
-import inspect
 import os
 import pkgutil
 import re
@@ -10,6 +9,7 @@ from importlib import import_module
 from typing import Any
 
 from arena.core.errors import GameError
+from arena.core.signatures import signature_of
 from arena.core.tables import split_sheet
 from arena.games import formats
 from arena.games.inline import parse_game
@@ -41,7 +41,7 @@ def read_game(
     readers = {f".{module.name}": module.name for module in pkgutil.iter_modules(formats.__path__)}
     read = import_module(f"{formats.__name__}.{readers.get(file.suffix.lower(), 'csv')}").read
     options |= {"sheet": sheet} if sheet else {}
-    _refuse_options(options, file.name, but=inspect.signature(read).parameters)
+    _refuse_options(options, file.name, but=signature_of(read).parameters)
     return read(file, **options)
 
 

@@ -128,7 +128,7 @@ class StochasticGame(SimultaneousGame):
         return frozen(mask)
 
     @cached_property
-    def transition_matrix(self) -> "csr_array[np.float64]":
+    def transition_matrix(self) -> csr_array[np.float64]:
         """The transitions as a scipy matrix, [state * joint actions + joint action, next state]."""
         from scipy.sparse import csr_array
 

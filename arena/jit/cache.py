@@ -69,7 +69,7 @@ class CodeCache:
         try:
             stored = self._file(signature, context).read_bytes()
             payload = pickle.loads(stored)
-        except (OSError, EOFError, ImportError, AttributeError, pickle.UnpicklingError):
+        except OSError, EOFError, ImportError, AttributeError, pickle.UnpicklingError:
             _announce_compiling()
             context.refresh()
             return None

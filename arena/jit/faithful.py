@@ -70,7 +70,7 @@ class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]
         _callers.append(code)
         try:
             return super().compile_extra(function)
-        except (RefusalError, MemoryError):
+        except RefusalError, MemoryError:
             raise
         except Exception as error:  # numba has no one class for what it cannot compile
             line = _line_of(error, code.co_filename) or code.co_firstlineno

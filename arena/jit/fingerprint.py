@@ -10,10 +10,11 @@ import hashlib
 import inspect
 import sys
 import sysconfig
+import types
 from collections.abc import Iterator, Mapping
 from pathlib import Path
 from types import CodeType, FunctionType, MethodType, ModuleType
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 
@@ -25,9 +26,13 @@ _SCALARS = (type(None), bool, int, float, complex, str, bytes, np.generic, np.dt
 _GLOBAL_GENERATORS = (("random", "_inst"), ("numpy.random.mtrand", "_rand"))
 _STARRED = inspect.CO_VARARGS | inspect.CO_VARKEYWORDS
 # What Python notes on a class for its own use, some of it only once an instance has been copied.
-_BOOKKEEPING = frozenset({"_abc_impl", "__slotnames__", "__firstlineno__", "__module__", "__annotations__"})
+_BOOKKEEPING = frozenset({"_abc_impl", "__slotnames__", "__firstlineno__", "__module__"}) | {
+    "__annotations__",
+    "__annotate_func__",
+    "__annotations_cache__",
+}
+_LAZY_IMPORT = getattr(types, "LazyImportType", ())  # from Python 3.15
 
-_Item = TypeVar("_Item")
 _by_name: dict[int, object] = {}
 
 
@@ -57,7 +62,7 @@ def is_library(item: object) -> bool:
     return file is None or package in _NUMERIC_LIBRARIES or file.startswith(_LIBRARY_FOLDERS)
 
 
-def by_name(item: _Item) -> _Item:
+def by_name[Item](item: Item) -> Item:
     """Mark a function or class that counts by its name alone, as what it reaches changes while arena runs."""
     _by_name[id(item)] = item
     return item
@@ -160,7 +165,7 @@ def _library_state(item: Any) -> list[Any]:
 def captured_by(function: FunctionType) -> list[tuple[str, Any]]:
     """The globals and captured variables that a function names, and what it takes from modules among them."""
     names = sorted({name for code in codes_in(function.__code__) for name in code.co_names})
-    captured = [(name, function.__globals__[name]) for name in names if name in function.__globals__]
+    captured = [(name, _global(function.__globals__, name)) for name in names if name in function.__globals__]
     for name, cell in zip(function.__code__.co_freevars, function.__closure__ or (), strict=True):
         with contextlib.suppress(ValueError):  # not yet assigned
             captured.append((name, cell.cell_contents))
@@ -176,6 +181,14 @@ def captured_by(function: FunctionType) -> list[tuple[str, Any]]:
                 if isinstance(value, ModuleType) and value not in modules:
                     modules.append(value)
     return captured
+
+
+def _global(variables: dict[str, Any], name: str) -> Any:
+    """A lazy import is carried out, as on first use. Until then its code is hidden from us and from numba."""
+    if isinstance(variables[name], _LAZY_IMPORT):
+        with contextlib.suppress(ImportError):  # the function may never get there
+            variables[name] = variables[name].resolve()
+    return variables[name]
 
 
 def _function_parts(function: FunctionType) -> list[Any]:

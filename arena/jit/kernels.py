@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from functools import cached_property
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -12,14 +12,12 @@ from arena.jit.cache import CodeCache
 from arena.jit.fingerprint import fingerprint
 from arena.jit.linking import linked_once
 
-_Function = TypeVar("_Function", bound=Callable[..., Any])
-
 # Dividing by zero gives inf or nan, as in numpy: a test on every division blocks vectorising.
 _OPTIONS = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
 _COMPILABLE = (int, float, tuple, np.ndarray, np.generic)
 
 
-def kernel(function: _Function) -> _Function:
+def kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """Compile on first call, release the GIL, and cache under a fingerprint of all reachable code.
 
     The fingerprint sees other kernels, helpers, intrinsics and constants, but not the body of a
@@ -28,10 +26,10 @@ def kernel(function: _Function) -> _Function:
     dispatcher = numba.njit(**_OPTIONS)(function)
     dispatcher.__class__ = _Kernel
     dispatcher._cache = CodeCache(lambda: fingerprint(dispatcher, function.__module__, function.__qualname__))
-    return cast(_Function, dispatcher)
+    return cast(Function, dispatcher)
 
 
-def uncounted_kernel(function: _Function) -> _Function:
+def uncounted_kernel[Function: Callable[..., Any]](function: Function) -> Function:
     """A `kernel` that hands tuples of arrays to its helpers at no cost. None of them may make or return one.
 
     Numba otherwise counts references to each array in each call, which can be most of a short step.
@@ -47,11 +45,11 @@ def is_compiled(function: Any, *arguments: Any) -> bool:
     return signature in function.overloads or bool(function._cache.holds(signature, function.targetctx))
 
 
-def helper(function: _Function) -> _Function:
+def helper[Function: Callable[..., Any]](function: Function) -> Function:
     """A piece of a kernel, inlined into its callers. It compiles faster, having no wrapper for Python."""
     dispatcher = numba.njit(**_OPTIONS, forceinline=True, no_cpython_wrapper=True)(function)
     dispatcher.__class__ = _Helper
-    return cast(_Function, dispatcher)
+    return cast(Function, dispatcher)
 
 
 class _Kernel(CPUDispatcher):  # type: ignore[misc]

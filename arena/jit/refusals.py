@@ -23,9 +23,7 @@ _STATEMENTS = {
     "IMPORT_NAME": "imports inside the function; move the import to the top of the file",
     "YIELD_VALUE": "makes a generator; put square brackets round it, as in sum([...])",
     "LOAD_BUILD_CLASS": "defines a class",
-    **dict.fromkeys(
-        ["BUILD_MAP", "BUILD_CONST_KEY_MAP", "BUILD_SET"], "makes a dict or set; use a tuple or an array"
-    ),
+    **dict.fromkeys(["BUILD_MAP", "BUILD_SET"], "makes a dict or set; use a tuple or an array"),
 }
 
 
@@ -33,7 +31,7 @@ class RefusalError(Exception):
     """Compiled code would not, or might not, do what Python does."""
 
     @classmethod
-    def at(cls, file: str, line: int | None, what: str) -> "RefusalError":
+    def at(cls, file: str, line: int | None, what: str) -> RefusalError:
         # A notebook's cell or the REPL has no file name that its author would know.
         known = not file.startswith("<") and "ipykernel" not in file
         return cls(f"line {line}{f' of {Path(file).name}' * known} {what}")
@@ -49,7 +47,7 @@ def screen_code(code: CodeType) -> None:
         if step.opname in _STATEMENTS:
             raise RefusalError.at(code.co_filename, line, _STATEMENTS[step.opname])
         # Numba's inlining of an inner function overlooks arguments that are passed by name.
-        if step.opname in ("MAKE_FUNCTION", "SET_FUNCTION_ATTRIBUTE") and (step.arg or 0) & _HAS_DEFAULTS:
+        if step.opname == "SET_FUNCTION_ATTRIBUTE" and (step.arg or 0) & _HAS_DEFAULTS:
             raise RefusalError.at(
                 code.co_filename,
                 line,
@@ -57,7 +55,7 @@ def screen_code(code: CodeType) -> None:
             )
         line = (step.positions and step.positions.lineno) or line
     for constant in code.co_consts:
-        if isinstance(constant, CodeType):
+        if isinstance(constant, CodeType) and constant.co_name != "__annotate__":
             screen_code(constant)
 
 

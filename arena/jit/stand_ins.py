@@ -3,7 +3,6 @@
 A last digit matters when a rule compares two means that tie. These run compiled, and may raise.
 """
 
-import sys
 from typing import Any
 
 import numpy as np
@@ -11,7 +10,6 @@ import numpy as np
 from arena.jit.kernels import helper
 from arena.jit.refusals import LARGEST_INTEGER
 
-_COMPENSATES = sys.version_info >= (3, 12)
 _BLOCK = 128
 
 
@@ -43,12 +41,11 @@ def integer_sum(items: Any) -> Any:
 
 
 def float_sum(items: Any) -> Any:
-    """Python's `sum`. From 3.12 it makes up for rounding, but not in numpy's floats, so that must not matter."""
+    """Python's `sum`. It makes up for rounding, but not in numpy's floats, so that must not matter."""
     total = error = 0.0
     for item in items:
         new = total + item
-        if _COMPENSATES:
-            error += (total - new) + item if abs(total) >= abs(item) else (item - new) + total
+        error += (total - new) + item if abs(total) >= abs(item) else (item - new) + total
         total = new
         if not abs(total) < LARGEST_INTEGER:
             raise OverflowError

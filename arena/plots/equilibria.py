@@ -13,7 +13,8 @@ from arena.plots.mixes import draw_profiles, profiles_size
 from arena.plots.style import BLUE, INK, ORANGE
 from arena.solvers.matrix.equilibrium import SHOWN, Equilibria
 
-_CLOSEST_TICKS = 0.1
+# As a share of the axis, with a little to spare.
+_DIGIT_WIDTH = 0.026
 
 
 def size(result: Equilibria) -> tuple[float, float]:
@@ -63,12 +64,16 @@ def _draw_curves(result: Equilibria, ax: Axes) -> None:
     for player, axis in enumerate((ax.xaxis, ax.yaxis)):
         ticks: list[Any] = []
         for tick in [*(found.strategies[player][0] for found in result if not found.pure), 0, 1]:
-            ticks += [tick] * all(abs(tick - other) >= _CLOSEST_TICKS for other in ticks)
+            ticks += [tick] * all(_are_apart(tick, other) for other in ticks)
         axis.set_ticks(list(map(float, ticks)), list(map(spell, ticks)))
         axis.set_label_text(f"Chance that {game.players[player]} plays {game.actions[player][0]}")
     ax.set(xlim=(-0.05, 1.05), ylim=(-0.05, 1.05), aspect="equal", title=game.name)
     ax.grid()
     ax.legend(loc="upper center", bbox_to_anchor=(0.5, 0), borderaxespad=4.5)
+
+
+def _are_apart(tick: Any, other: Any) -> bool:
+    return bool(abs(tick - other) >= _DIGIT_WIDTH * (1 + len(spell(tick) + spell(other)) / 2))
 
 
 def _curve(edge: Sequence[Any]) -> tuple[list[float], list[float]]:

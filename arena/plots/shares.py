@@ -16,7 +16,7 @@ from arena.plots.style import DASHES, PALETTE
 REST = "#BBBBBB"
 
 
-def colours(weights: "pd.Series[float]") -> list[str]:
+def colours(weights: pd.Series[float]) -> list[str]:
     """A colour for each strategy. If there are too many, those of most weight get one and the rest are grey."""
     named = np.sort(np.argsort(-weights.to_numpy(), kind="stable")[: len(PALETTE)]).tolist()
     return [PALETTE[named.index(place)] if place in named else REST for place in range(len(weights))]

@@ -32,7 +32,7 @@ class Check:
     basis: Basis
 
     @classmethod
-    def near(cls, what: str, published: float, measured: float, tolerance: float, basis: Basis) -> "Check":
+    def near(cls, what: str, published: float, measured: float, tolerance: float, basis: Basis) -> Check:
         within = bool(abs(measured - published) <= tolerance)
         return cls(f"{what}, to within {tolerance:g}", published, float(measured), within, basis)
 
@@ -50,7 +50,7 @@ class Reproduction:
 
     source: str
     checks: tuple[Check, ...]
-    draw: Callable[["Axes"], object]
+    draw: Callable[[Axes], object]
     failures: tuple[str, ...] = ()
     changes: tuple[str, ...] = ()
 
@@ -72,7 +72,7 @@ class Reproduction:
         return "replicates: every check holds"
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         """A row for each check, in words."""
         import pandas as pd
 

@@ -141,7 +141,9 @@ class Learner(Strategy):
 
     def _known(self, game: StochasticGame, seat: int) -> Floats:
         learned = self.learned_game
-        alike = learned.shape == game.shape and all(map(np.array_equal, learned.legal, game.legal))
+        alike = learned.shape == game.shape and all(
+            map(np.array_equal, learned.legal, game.legal, strict=True)
+        )
         if not alike or (
             learned is not game and (learned.actions, learned.states) != (game.actions, game.states)
         ):

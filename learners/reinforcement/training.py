@@ -60,7 +60,7 @@ class Training:
         return int(self.columns["step"][-1])
 
     @cached_property
-    def curve(self) -> "pd.DataFrame":
+    def curve(self) -> pd.DataFrame:
         import pandas as pd
 
         return pd.DataFrame(dict(self.columns)).astype({"step": "int64"})

@@ -52,7 +52,7 @@ class Breeding(SearchResult):
         folder.finish({"curve": self.curve}, **facts)
 
     @classmethod
-    def load(cls, folder: Folder) -> "Breeding":
+    def load(cls, folder: Folder) -> Breeding:
         facts = {key: folder.result[key] for key in ("fitness", "method", "seed", "summary")}
         history = folder.read_table("curve").to_numpy(dtype=float)
         return cls(best=read_machine(folder.path / MACHINE_FILE), history=history, **facts)

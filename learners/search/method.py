@@ -18,12 +18,12 @@ class Pool:
     fitness: Floats
     notes: Floats = field(default_factory=lambda: np.zeros(0))
 
-    def best(self, count: int) -> "Pool":
+    def best(self, count: int) -> Pool:
         """Among equals the first wins."""
         order = np.argsort(-self.fitness, kind="stable")[:count]
         return Pool(self.genes[order], self.fitness[order], self.notes)
 
-    def followed_by(self, other: "Pool") -> "Pool":
+    def followed_by(self, other: Pool) -> Pool:
         return Pool(np.concatenate([self.genes, other.genes]), np.concatenate([self.fitness, other.fitness]))
 
 

@@ -64,7 +64,7 @@ class SearchResult:
         return int(self.history[-1, 0])
 
     @property
-    def curve(self) -> "pd.DataFrame":
+    def curve(self) -> pd.DataFrame:
         import pandas as pd
 
         table = pd.DataFrame(self.history, columns=["evaluations", "best", "mean"])

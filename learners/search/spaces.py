@@ -24,7 +24,7 @@ class Space:
         self.sizes: Ints = np.array(sizes, dtype=np.int64)
 
     @staticmethod
-    def bits(count: int) -> "Space":
+    def bits(count: int) -> Space:
         return Space([2] * whole_number(count, "the number of bits", most=MAX_GENES))
 
     def sample(self, count: int, generator: np.random.Generator) -> Ints:

@@ -85,7 +85,7 @@ class BayesNet:
     def values(self, name: str) -> tuple[Any, ...]:
         return tuple(self.graph.nodes[self._known([name])[0]]["values"])
 
-    def query(self, variables: _Names, given: Mapping[str, Any] | None = None) -> "pd.Series[float]":
+    def query(self, variables: _Names, given: Mapping[str, Any] | None = None) -> pd.Series[float]:
         """The exact distribution of one variable or several, by variable elimination."""
         wanted = self._known(variables)
         if not wanted:
@@ -195,7 +195,7 @@ def _product(factors: list[_Factor], scope: tuple[str, ...]) -> Floats:
     for names, table in factors:
         axes = [scope.index(name) for name in names]
         aligned = np.expand_dims(
-            table.transpose(np.argsort(axes)), [i for i in range(len(scope)) if i not in axes]
+            table.transpose(np.argsort(axes)), tuple(i for i in range(len(scope)) if i not in axes)
         )
         _within_limit(np.broadcast_shapes(product.shape, aligned.shape))
         product = product * aligned

@@ -78,7 +78,7 @@ class BayesNetClassifier(CategoryClassifier):
             key = np.zeros(len(labels), dtype=np.int64)
             for index in parents:
                 key = np.unique(key * len(labels) + codes[index], return_inverse=True)[1]
-            counts = tabulate(key, labels, weights, labels.max() + 1)[1]
+            counts = tabulate(key, labels, weights, int(labels.max()) + 1)[1]
             return round(log_evidence(counts, max(self.prior, 1e-9) / counts.shape[1]), 9)
 
         chosen: frozenset[int] = frozenset()

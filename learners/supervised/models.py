@@ -117,7 +117,7 @@ class EstimatorModel:
             features, targets, weights = features.repeat(times, axis=0), targets.repeat(times, axis=0), None
         try:
             return self._fit(features, targets, weights, seed)
-        except (ValueError, np.linalg.LinAlgError):
+        except ValueError, np.linalg.LinAlgError:
             copies = features.shape[1] + 2
             blur = np.random.default_rng(seed).uniform(0, _BLUR, (copies * len(features), features.shape[1]))
             weights = None if weights is None else weights.repeat(copies) / copies

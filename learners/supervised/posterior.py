@@ -48,7 +48,7 @@ class Posterior:
     def maximum_likelihood(self) -> Any:
         return self.table["log_likelihood"].idxmax()
 
-    def predict(self, rule: str = "bayes") -> "pd.Series[float]":
+    def predict(self, rule: str = "bayes") -> pd.Series[float]:
         """The chance of each outcome: Bayes-optimal, or by the "map" or the "ml" hypothesis alone."""
         log_prior, log_likelihoods = (
             _log(self.table["prior"].to_numpy()),

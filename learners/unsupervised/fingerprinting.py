@@ -40,7 +40,7 @@ class Fingerprints:
     table: pd.DataFrame
     method: str
 
-    def nearest(self, name: str, count: int = 5) -> "pd.Series[float]":
+    def nearest(self, name: str, count: int = 5) -> pd.Series[float]:
         """The strategies that behave most like `name`, with their Euclidean distances."""
         one_of(name, "the strategy", self.table.index)
         gaps = self.table.drop(index=name) - self.table.loc[name]

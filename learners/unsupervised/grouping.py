@@ -30,7 +30,7 @@ class Clusters:
     """
 
     points: pd.DataFrame
-    labels: "pd.Series[int]"
+    labels: pd.Series[int]
     memberships: pd.DataFrame
     method: str
     merges: Floats | None = None

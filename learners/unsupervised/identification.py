@@ -120,7 +120,7 @@ def _evidence(table: pd.DataFrame, subjects: Ints, pack: Candidates) -> tuple[Fl
     )
     levels, level_of = np.unique(pack.play[:, 0], return_inverse=True)
     level_of = level_of.reshape(len(pack.play), -1)
-    shape = (subjects.max() + 1, len(pack.names), len(levels))
+    shape = (int(subjects.max()) + 1, len(pack.names), len(levels))
     if np.prod(shape) > MAX_CELLS:
         raise InputError(
             f"subjects, candidates and their distinct chances make {shape}; the limit is {MAX_CELLS:,} cells"

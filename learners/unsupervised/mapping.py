@@ -34,7 +34,7 @@ class Projection:
     coordinates: pd.DataFrame
     method: str
     explained: float
-    labels: "pd.Series[Any] | None"
+    labels: pd.Series[Any] | None
 
     def __repr__(self) -> str:
         return f"{self.coordinates.round(3)}\n{self.method} keeps {self.explained:.0%} of the variance"
@@ -74,7 +74,7 @@ def project(
     return Projection(pd.DataFrame(coordinates, points.index, columns), method, explained, groups)
 
 
-def _groups(labels: Any, index: Any) -> "pd.Series[Any]":
+def _groups(labels: Any, index: Any) -> pd.Series[Any]:
     if isinstance(labels, Clusters):
         labels = labels.labels
     if isinstance(labels, Mapping) or (isinstance(labels, pd.Series) and not labels.index.equals(index)):
@@ -84,7 +84,7 @@ def _groups(labels: Any, index: Any) -> "pd.Series[Any]":
     return pd.Series(list(labels), index, name="group")
 
 
-def _discriminants(centred: Floats, groups: "pd.Series[Any] | None", axes: int) -> Any:
+def _discriminants(centred: Floats, groups: pd.Series[Any] | None, axes: int) -> Any:
     if groups is None or not 1 < groups.nunique() < len(groups):
         raise InputError(
             "lda needs labels, or Clusters, with two groups or more and fewer groups than points"

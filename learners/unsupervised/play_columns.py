@@ -90,7 +90,7 @@ def labelled_columns(source: object, chosen: Mapping[str, str]) -> tuple[pd.Data
     return table, {kind: header[place] for kind, place in found.items()}
 
 
-def _text(column: "pd.Series[Any]") -> Any:
+def _text(column: pd.Series[Any]) -> Any:
     codes, values = pd.factorize(column)
     words = [str(value).strip() for value in values]
     # Statistics packages write whole numbers as 1.0 in some columns and 1 in others.

@@ -154,7 +154,7 @@ def _completed(codes: Mapping[Any, str], table: pd.DataFrame, game: StochasticGa
 
 
 def _moves(
-    cells: "pd.Series[Any]",
+    cells: pd.Series[Any],
     game: StochasticGame,
     seat: int,
     coded: list[dict[str, int]] | None,

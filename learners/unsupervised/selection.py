@@ -21,7 +21,7 @@ _FOLDS = 5
 
 def history_features(
     match: MatchResult, *, seat: int = 0, depth: int = 2
-) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
+) -> tuple[pd.DataFrame, pd.Series[Any]]:
     """A row for each turn with what the player in `seat` had seen, and the move that it then made.
 
     `own-1` is its last move, `other-2` the opponent's move before last, and so on back to `depth`.
@@ -31,7 +31,7 @@ def history_features(
 
 def _history_tables(
     matches: Sequence[MatchResult], seat: int, depth: int
-) -> tuple[pd.DataFrame, "pd.Series[Any]"]:
+) -> tuple[pd.DataFrame, pd.Series[Any]]:
     game, turns = matches[0].game, len(matches[0].actions)
     seat, depth = (
         whole_number(seat, "seat", least=0, most=game.player_count - 1),

@@ -25,7 +25,7 @@ class Stackelberg:
     payoffs: tuple[Fraction, ...]
 
     def __repr__(self) -> str:
-        plays = list(map(spell_mix, self.strategies, self.game.actions))
+        plays = list(map(spell_mix, self.strategies, self.game.actions, strict=True))
         names, first, second = self.game.players, self.leader, 1 - self.leader
         return (
             f"{names[first]} commits to {plays[first]}; {names[second]} answers {plays[second]}. "

@@ -87,7 +87,10 @@ def face(
         and (solved := solve_system([rows[row] for row in best]))
     ):
         weights, scale = solved
-        if min(weights) >= 0 and max([sum(map(operator.mul, weights, row)) for row in rows]) <= scale:
+        if (
+            min(weights) >= 0
+            and max([sum(map(operator.mul, weights, row, strict=False)) for row in rows]) <= scale
+        ):
             yield weights
         return
     tableau = Tableau.at_origin(rows)

@@ -36,7 +36,8 @@ class Hierarchy:
         titles = [f"Level {level}" for level in range(len(self.levels))]
         shown = zip([*titles, "Prediction"], [*self.levels, self.strategies], strict=True)
         return "\n".join(
-            f"{title}: {'; '.join(map(spell_mix, play, self.game.actions))}" for title, play in shown
+            f"{title}: {'; '.join(map(spell_mix, play, self.game.actions, strict=True))}"
+            for title, play in shown
         )
 
 
@@ -97,6 +98,9 @@ def _respond(game: Game, belief: _Profile) -> _Profile:
 def _blend(levels: Sequence[_Profile], weights: Sequence[Fraction]) -> _Profile:
     total = sum(weights)
     return tuple(
-        tuple(sum(map(Fraction.__mul__, weights, chances)) / total for chances in zip(*mixes, strict=True))
+        tuple(
+            sum(map(Fraction.__mul__, weights, chances, strict=True)) / total
+            for chances in zip(*mixes, strict=True)
+        )
         for mixes in zip(*levels, strict=True)
     )

@@ -55,7 +55,8 @@ def regret(game: Any, profile: Sequence[Any]) -> Regret:
     mixes = as_profile(game, getattr(profile, "strategies", profile))
     earnings = [action_payoffs(game, player, mixes) for player in range(game.player_count)]
     payoffs = [
-        sum(map(Fraction.__mul__, own, mix), Fraction(0)) for own, mix in zip(earnings, mixes, strict=True)
+        sum(map(Fraction.__mul__, own, mix, strict=True), Fraction(0))
+        for own, mix in zip(earnings, mixes, strict=True)
     ]
     gains = [max(own) - payoff for own, payoff in zip(earnings, payoffs, strict=True)]
     return Regret(game, tuple(payoffs), tuple(gains), tuple(map(best_of, earnings)))
@@ -119,7 +120,8 @@ def pure_equilibria(game: Game) -> Iterator[Equilibrium]:
     mix, number = cache(pure_mix), cache(exact)
     for outcome in pure_nash(game):
         yield Equilibrium(
-            tuple(map(mix, outcome, game.shape)), tuple(number(t.item(outcome)) for t in game.written)
+            tuple(map(mix, outcome, game.shape, strict=True)),
+            tuple(number(t.item(outcome)) for t in game.written),
         )
 
 

@@ -105,7 +105,7 @@ def cheapest_payments(
         raise InputError(
             f"outcome is {outcome!r}; give an action for each of the {game.player_count} players"
         )
-    target = tuple(map(action_index, outcome, game.actions))
+    target = tuple(map(action_index, outcome, game.actions, strict=True))
     payments = np.full(game.exact.shape, Fraction(0), dtype=object)
     for player, action in enumerate(target):
         if game.shape[player] > 1:

@@ -98,7 +98,7 @@ class Audit:
         return list(sweep.where_best(choices))
 
     @cached_property
-    def _one_shot(self) -> "Audit":
+    def _one_shot(self) -> Audit:
         return Audit(self.game, self.names, self.joint, replace(self.horizon, turns=1), None)
 
     @cached_property

@@ -54,7 +54,7 @@ class Chain(NamedTuple):
     visits: Floats
 
     @classmethod
-    def with_room(cls, nodes: int, edges: int, players: int) -> "Chain":
+    def with_room(cls, nodes: int, edges: int, players: int) -> Chain:
         """`nodes` is a power of two."""
         offsets, heads, keys, slots = (np.zeros(size, np.int64) for size in (nodes + 1, edges, nodes, nodes))
         modes, table = np.zeros((nodes, players + 1), np.int64), np.zeros(2 * nodes, np.int64)

@@ -48,7 +48,7 @@ class Problem:
     scale: float
 
     @classmethod
-    def against(cls, model: Model, game: Game, seat: int, horizon: Horizon, exact: bool | None) -> "Problem":
+    def against(cls, model: Model, game: Game, seat: int, horizon: Horizon, exact: bool | None) -> Problem:
         """For the player in `seat`. It is exact if asked, or by default if it is small. A hidden `model` is not."""
         count, own, mine, _ = model.targets.shape
         if count * (horizon.turns or 0) > MAX_STATE_TURNS:
@@ -118,7 +118,7 @@ class Problem:
             )
         return np.asarray(beyond | plain)
 
-    def unrolled(self, turns: int) -> "Problem":
+    def unrolled(self, turns: int) -> Problem:
         """As endless play: state `turn * states + state` for each turn, and then one that pays nothing for ever."""
         count = len(self.rewards)
         turn, state = np.divmod(np.arange(turns * count + 1), count)
@@ -127,7 +127,7 @@ class Problem:
         rewards[-1] *= 0
         return replace(self, rewards=rewards, targets=targets, chances=self.chances[state])
 
-    def in_floats(self) -> "Problem":
+    def in_floats(self) -> Problem:
         parts = {name: getattr(self, name).astype(np.float64) for name in ("rewards", "chances", "slips")}
         return replace(self, tie=FLOAT_TIE, **parts)
 

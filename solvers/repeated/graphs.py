@@ -21,7 +21,7 @@ if TYPE_CHECKING:
 _LONGEST_LABEL = 8
 
 
-def state_graph(player: PlayerLike, game: GameLike | None = None, seat: int = 0) -> "nx.DiGraph":
+def state_graph(player: PlayerLike, game: GameLike | None = None, seat: int = 0) -> nx.DiGraph:
     """Nodes are states, with `label` (the play), `play` and `start` (chances). Edges have `cases` and a `label`.
 
     A case is (my move, their move, next game state, chance), with None where it makes no difference.

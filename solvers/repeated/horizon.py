@@ -19,7 +19,7 @@ class Horizon:
     turns: int | None = None
 
     @classmethod
-    def of(cls, discount: Number, noise: Number = 0, turns: int | None = None) -> "Horizon":
+    def of(cls, discount: Number, noise: Number = 0, turns: int | None = None) -> Horizon:
         length = None if turns is None else whole_number(turns, "turns")
         return cls(exact_chance(discount, "discount"), exact_chance(noise, "noise"), length)
 

@@ -38,7 +38,7 @@ class Joint:
     possible: Bools
 
     @classmethod
-    def of(cls, first: Model, second: Model, noise: float) -> "Joint":
+    def of(cls, first: Model, second: Model, noise: float) -> Joint:
         width = second.state_count
         rows, columns = first.next_state * width, second.next_state.swapaxes(1, 2)
         numbers, layers = {first.first * width + second.first: 0}, []

@@ -43,18 +43,18 @@ class Sparse:
         np.add.at(product, self.rows, self.values * vector[self.columns])
         return product
 
-    def within(self, kept: Bools) -> "Sparse":
+    def within(self, kept: Bools) -> Sparse:
         inside, numbers = kept[self.rows] & kept[self.columns], np.cumsum(kept) - 1
         return Sparse(
             int(kept.sum()), numbers[self.rows[inside]], numbers[self.columns[inside]], self.values[inside]
         )
 
-    def plus(self, rows: Ints, columns: Ints) -> "Sparse":
+    def plus(self, rows: Ints, columns: Ints) -> Sparse:
         """With one added at each of these places."""
         values = np.r_[self.values, np.ones(len(rows), self.values.dtype)]
         return Sparse(self.size, np.r_[self.rows, rows], np.r_[self.columns, columns], values)
 
-    def from_identity(self, factor: Any = 1) -> "Sparse":
+    def from_identity(self, factor: Any = 1) -> Sparse:
         """The identity less `factor` times this."""
         diagonal = np.arange(self.size)
         return Sparse(self.size, self.rows, self.columns, self.values * -factor).plus(diagonal, diagonal)
@@ -72,7 +72,7 @@ class Sparse:
             )
         try:
             return self._solve_in_floats(right)
-        except (np.linalg.LinAlgError, RuntimeError):
+        except np.linalg.LinAlgError, RuntimeError:
             raise SolverError(
                 "floating point cannot solve these machines; give exact=True, more noise or a lower discount"
             ) from None

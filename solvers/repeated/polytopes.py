@@ -40,7 +40,7 @@ class _Cone:
     dimension: int
 
     @classmethod
-    def spanned_by(cls, rows: Array) -> "_Cone":
+    def spanned_by(cls, rows: Array) -> _Cone:
         """Its facets are the rays of the cone that has `rows` as constraints, within the space that they span."""
         import flint
         from scipy import sparse
@@ -62,7 +62,7 @@ class _Cone:
     def vertices(self) -> Vertices:
         return tuple(sorted(fractions(point, scale) for scale, *point in self.rays))
 
-    def cut(self, normal: Array) -> "_Cone":
+    def cut(self, normal: Array) -> _Cone:
         """The part where `normal . ray >= 0`. It gains a ray on each edge that crosses."""
         from scipy import sparse
 

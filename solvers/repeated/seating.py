@@ -49,7 +49,7 @@ class Model:
     chances: Floats
 
     @classmethod
-    def of(cls, strategy: Strategy, game: Game, seat: int) -> "Model":
+    def of(cls, strategy: Strategy, game: Game, seat: int) -> Model:
         (form,) = automata([(strategy, seat)], StochasticGame.repeated(game))
         shape = (form.state_count, *game.shape, -1)
         targets = form.targets.reshape(shape).swapaxes(1, 1 + seat)
@@ -58,7 +58,7 @@ class Model:
         return model.merged() if form.state_count <= _WORTH_MERGING else model
 
     @classmethod
-    def following(cls, play: Floats, next_state: Ints) -> "Model":
+    def following(cls, play: Floats, next_state: Ints) -> Model:
         """One that starts in state 0, and whose transitions are certain."""
         return cls(np.eye(1, len(play))[0], play, next_state[..., None], np.ones((*next_state.shape, 1)))
 
@@ -84,7 +84,7 @@ class Model:
     def executed(self, noise: float) -> Floats:
         return with_noise(self.play, np.ones((1, self.play.shape[1]), dtype=bool), noise)
 
-    def merged(self) -> "Model":
+    def merged(self) -> Model:
         kept, numbers = merge_states(self.start, self.play, self.targets, self.chances)
         start = np.bincount(numbers, self.start, len(kept)).astype(np.float64)
         return Model(start, self.play[kept], numbers[self.targets[kept]], self.chances[kept])

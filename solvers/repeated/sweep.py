@@ -86,7 +86,7 @@ class Piece:
     denominator: Any
     regrets: list[list[Any]]
 
-    def earns_as(self, other: "Piece", states: Iterable[int]) -> bool:
+    def earns_as(self, other: Piece, states: Iterable[int]) -> bool:
         return all(self.totals[s] * other.denominator == other.totals[s] * self.denominator for s in states)
 
 
@@ -98,7 +98,7 @@ class Sweep:
     rounded: bool
 
     @classmethod
-    def against(cls, model: Model, game: Game, seat: int, horizon: Horizon) -> "Sweep":
+    def against(cls, model: Model, game: Game, seat: int, horizon: Horizon) -> Sweep:
         """With a last turn, states are numbered as in `Problem.unrolled`."""
         if (count := model.state_count * (horizon.turns or 1)) > MAX_STATES:
             raise SolverError(

@@ -12,6 +12,7 @@ import numpy as np
 from arena.core.arguments import distributions, whole_number
 from arena.core.arrays import Floats, Ints
 from arena.core.errors import ArenaError, InputError, StrategyError
+from arena.core.signatures import signature_of
 from arena.engine.machine import Machine
 from arena.engine.perspective import Move, Perspective
 from arena.engine.program import Program, perspective_of
@@ -73,7 +74,7 @@ def _opened(
 ) -> tuple[str, Perspective, Callable[[Any], Any], bool, bool]:
     """The rule's name, perspective and function of the view; whether it thinks in roles; whether it is a strategy."""
     needed = (
-        [p for p in inspect.signature(rule).parameters.values() if p.default is p.empty]
+        [p for p in signature_of(rule).parameters.values() if p.default is p.empty]
         if inspect.isfunction(rule)
         else []
     )
@@ -155,7 +156,7 @@ class _View:
     def __getattr__(self, name: str) -> Any:
         raise InputError(f"it reads view.{name}, which the last turns do not settle")
 
-    def random(self) -> "_Draw":
+    def random(self) -> _Draw:
         self.draws.append(_Draw(self))
         return self.draws[-1]
 

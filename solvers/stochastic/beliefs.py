@@ -43,7 +43,7 @@ class Hidden:
     @classmethod
     def of(
         cls, entries: Sequence[Array], sights: int, rewards: Floats, legal: Bools, start: Floats
-    ) -> "Hidden":
+    ) -> Hidden:
         """`entries` are the chance, state, action, sight and next state of each move."""
         (chances, state, action, sight, arrival), (states, actions) = entries, rewards.shape
         if states > MAX_HIDDEN_STATES:
@@ -61,7 +61,7 @@ class Controller:
     successors: Ints
     values: Floats
 
-    def starting_at(self, first: int) -> "Controller":
+    def starting_at(self, first: int) -> Controller:
         """The nodes that `first` can lead to, numbered from it."""
         kept = reachable(np.eye(1, len(self.actions), first)[0], self.successors, self.successors >= 0)
         numbers = np.zeros(len(self.actions), dtype=np.int64)

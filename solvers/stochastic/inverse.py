@@ -87,7 +87,7 @@ def infer_rewards(
         onward = discounted_sums(chain.T, discount * (surplus @ found.transition_matrix), discount)
         slope = (surplus + ((onward * ~found.terminal)[:, None] * np.exp(logs)).ravel()) @ design
         fit = counts[counts > 0] @ logs[counts > 0]
-        return (weights @ weights / (2 * spread**2) - fit) / total, (weights / spread**2 - slope) / total
+        return float(weights @ weights / (2 * spread**2) - fit) / total, (weights / spread**2 - slope) / total
 
     options = {"maxiter": 5000, "ftol": 1e-15, "gtol": 1e-7}
     best = optimize.minimize(cost, np.zeros(design.shape[1]), jac=True, method="L-BFGS-B", options=options)  # type: ignore[call-overload]

@@ -77,7 +77,7 @@ class MdpSolution:
         return stationary(np.eye(self.model.rewards.shape[1])[self.policy], "optimal")
 
     @property
-    def table(self) -> "pd.DataFrame":
+    def table(self) -> pd.DataFrame:
         import pandas as pd
 
         columns = {"value": self.values, "action": np.array(self.game.actions[0])[self.policy]}

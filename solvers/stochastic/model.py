@@ -72,7 +72,7 @@ class Model:
         return self.game.terminal
 
     @property
-    def matrix(self) -> "csr_array[np.float64]":
+    def matrix(self) -> csr_array[np.float64]:
         return self.game.transition_matrix
 
     @cached_property
@@ -95,7 +95,7 @@ class Model:
         return self.rewards + discount * expected(self.game, values).reshape(self.rewards.shape)
 
 
-def mixed_moves(chances: Floats, rows: Ints) -> "csr_array[np.float64]":
+def mixed_moves(chances: Floats, rows: Ints) -> csr_array[np.float64]:
     """[row, move]: weights that merge a game's moves, given each one's chance and the row that it joins."""
     from scipy.sparse import csr_array
 

@@ -31,7 +31,7 @@ def backward_induction(game: Any) -> TreeSolution:
             tied |= len(best) > 1
         elif options:
             values[index] = tuple(
-                sum(map(Fraction.__mul__, node.chances, own), Fraction(0))
+                sum(map(Fraction.__mul__, node.chances, own, strict=True), Fraction(0))
                 for own in zip(*options, strict=True)
             )
     remark = (

@@ -1,3 +1,6 @@
+import json
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -5,33 +8,25 @@ import arena
 from arena.tournaments import Population
 
 pytestmark = pytest.mark.peers
+EGTTOOLS = json.loads(Path(__file__).with_name("egttools_answers.json").read_text())
 
 
 def table(seed, *shape):
     return np.random.default_rng(seed).uniform(-2, 2, shape)
 
 
-@pytest.mark.parametrize(("size", "selection"), [(10, 0.5), (50, 0.1), (100, 0.02)])
-def test_fixation_and_rare_mutation_agree_with_egttools(size, selection):
-    egttools = pytest.importorskip("egttools")
-    payoffs = table(size, 4, 4)
-    game = egttools.games.Matrix2PlayerGameHolder(4, payoffs)
-    peer = egttools.analytical.PairwiseComparison(size, game)
-    transitions, fixation = peer.calculate_transition_and_fixation_matrix_sml(selection)
-    found, unlike = Population(payoffs, size=size, selection=selection).invasions(), ~np.eye(4, dtype=bool)
+@pytest.mark.parametrize("case", EGTTOOLS["rare mutation"], ids=lambda case: case["size"])
+def test_fixation_and_rare_mutation_agree_with_egttools(case):
+    found = Population(np.array(case["payoffs"]), size=case["size"], selection=case["selection"]).invasions()
+    fixation, unlike = np.array(case["fixation"]), ~np.eye(4, dtype=bool)
     assert found.fixation.to_numpy()[unlike] == pytest.approx(fixation.T[unlike], rel=1e-9)
-    stationary = egttools.utils.calculate_stationary_distribution(transitions.T)
-    assert found.stationary.to_numpy() == pytest.approx(stationary, rel=1e-7)
+    assert found.stationary.to_numpy() == pytest.approx(case["stationary"], rel=1e-7)
 
 
 def test_mutation_is_that_of_egttools():
-    egttools = pytest.importorskip("egttools")
-    payoffs = table(1, 3, 3)
-    game = egttools.games.Matrix2PlayerGameHolder(3, payoffs)
-    chain = egttools.analytical.PairwiseComparison(8, game).calculate_transition_matrix(1.0, 0.1).toarray()
-    states = np.array([egttools.sample_simplex(index, 8, 3) for index in range(len(chain))])
-    expected = np.linalg.matrix_power(chain, 2**16)[0] @ states / 8
-    average = Population(payoffs, size=8).simulate(200_000, mutation=0.1, repetitions=30, seed=1).average
+    case = EGTTOOLS["frequent mutation"]
+    population, expected = Population(np.array(case["payoffs"]), size=case["size"]), case["shares"]
+    average = population.simulate(200_000, mutation=case["mutation"], repetitions=30, seed=1).average
     assert (np.abs(average["share"] - expected) < average["high"] - average["low"]).all()
 
 

@@ -257,7 +257,8 @@ def test_any_game_saved_in_any_way_reads_back(read, game, delimiter, cell, endin
     writer = csv.writer(text, delimiter=delimiter, lineterminator=ending)
     writer.writerow(["", *game.actions[1]])
     writer.writerows(
-        [label, *map(cell.format, a, b)] for label, a, b in zip(game.actions[0], *game.exact, strict=True)
+        [label, *map(cell.format, a, b, strict=True)]
+        for label, a, b in zip(game.actions[0], *game.exact, strict=True)
     )
     assert read(top + text.getvalue()) == game
 

@@ -15,6 +15,7 @@ import arena
 from arena import strategies
 from arena.engine import native
 from arena.engine.registry import get_all
+from arena.jit.fingerprint import fingerprint
 
 FILE = """
 from __future__ import annotations
@@ -119,6 +120,56 @@ def test_a_file_that_fails_names_the_line(tmp_path, cli):
     run = cli("tournament", tmp_path / "bad.py", "tft")
     assert run.code == 2
     assert "line 2, failed to load: ZeroDivisionError" in run.err
+
+
+TYPED = """
+from typing import TYPE_CHECKING
+import arena
+if TYPE_CHECKING:
+    from arena.engine import View
+
+@arena.strategy
+def typed(view: View, wait: int = 2) -> int:
+    def is_late(turn: int) -> bool:
+        return turn >= wait
+    return int(is_late(view.turn))
+
+class Harsh:
+    def __init__(self, last: View | None = None):
+        self.last = last
+
+    def act(self, view: View) -> int:
+        "Defects."
+        return 1
+
+class Waiting(Harsh):
+    def act(self, view: View) -> int:
+        return int(view.turn >= 3)
+"""
+
+
+def test_a_file_may_use_types_that_only_a_checker_imports(tmp_path):
+    (tmp_path / "typed.py").write_text(TYPED)
+    entered = get_all([tmp_path / "typed.py"])
+    assert {each.name: first_defection(each) for each in entered} == {"typed": 2, "Harsh": 0, "Waiting": 3}
+    assert "typed" not in arena.Tournament(entered, repetitions=1).play().interpreted
+
+
+def test_neither_its_line_nor_reading_its_annotations_changes_a_class():
+    first, moved = {}, {}
+    for variables, lines in ((first, 0), (moved, 5)):
+        exec("\n" * lines + "class Player:\n    wait: int = 1", variables)
+    assert moved["Player"].__annotations__ == {"wait": int}
+    assert fingerprint(first["Player"]) == fingerprint(moved["Player"])
+
+
+@pytest.mark.skipif(sys.version_info < (3, 15), reason="lazy imports came with Python 3.15")
+def test_a_lazy_import_compiles(tmp_path):
+    (tmp_path / "idle.py").write_text(
+        "import arena\nlazy from math import sqrt\n@arena.strategy\ndef idle(view): return int(sqrt(view.turn) > 2)"
+    )
+    assert first_defection(tmp_path / "idle.py") == 5
+    assert not arena.Tournament([tmp_path / "idle.py"], repetitions=1).play().interpreted
 
 
 def test_edits_are_never_served_stale(file):

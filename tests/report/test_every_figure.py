@@ -101,6 +101,15 @@ def test_long_actions_are_named_clear_of_the_hull():
 
 
 @pytest.mark.slow
+@pytest.mark.parametrize("payoff", [300, 1003, 1187, 1400, 3001])
+def test_the_ticks_of_a_mixed_equilibrium_keep_clear_of_the_ends(payoff):
+    ax = drawn(solvers.nash(f"8713,8713 0,0; 0,0 {payoff},{payoff}"))
+    for axis in (ax.xaxis, ax.yaxis):
+        boxes = [label.get_window_extent().padded(2) for label in axis.get_ticklabels()]
+        assert not any(one.overlaps(other) for one, other in itertools.combinations(boxes, 2))
+        assert payoff / (8713 + payoff) in axis.get_ticklocs()
+
+
 def test_a_long_ranking_says_that_it_is_cut():
     result = arena.Tournament(["tft", "grim", "always-defect"], turns=10, repetitions=1, workers=1).play()
     ax = drawn(result, top=2)

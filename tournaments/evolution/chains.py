@@ -40,7 +40,7 @@ class Fixation:
     method: str = "exact"
 
     @classmethod
-    def from_visits(cls, log_probability: float, visits: Floats, prospects: Floats) -> "Fixation":
+    def from_visits(cls, log_probability: float, visits: Floats, prospects: Floats) -> Fixation:
         """From the logarithms of each mixed state's expected visits and of its chance of fixation."""
         with np.errstate(over="ignore"):
             time = (

@@ -31,7 +31,7 @@ class Invasions:
         return pd.DataFrame(np.exp(self.log_fixation), rows, columns)
 
     @cached_property
-    def stationary(self) -> "pd.Series[float]":
+    def stationary(self) -> pd.Series[float]:
         """Each strategy's share of the time if every mutant's fate is settled before the next appears."""
         masses = chains.stationary(self.log_fixation.T)
         return pd.Series(masses, pd.Index(self.names, name="strategy"), name="share")

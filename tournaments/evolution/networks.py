@@ -75,7 +75,7 @@ class Network:
     total: bool = False
 
     @classmethod
-    def of(cls, graph: Any, self_play: bool, total: bool) -> "Network":
+    def of(cls, graph: Any, self_play: bool, total: bool) -> Network:
         """From a `Lattice`, a networkx graph or a scipy sparse matrix."""
         from scipy import sparse
 

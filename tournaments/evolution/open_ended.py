@@ -55,7 +55,7 @@ class MemoryOneEvolution:
         )
 
     @classmethod
-    def load(cls, folder: Folder) -> "MemoryOneEvolution":
+    def load(cls, folder: Folder) -> MemoryOneEvolution:
         history, survivors = folder.read_table("history"), folder.read_table("survivors")
         return cls(history, survivors, folder.result["seed"], folder.result["method"])
 

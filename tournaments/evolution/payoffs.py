@@ -44,7 +44,7 @@ class PayoffTable:
     tournament: TournamentResult | None = None
 
     @classmethod
-    def of_game(cls, game: Game) -> "PayoffTable":
+    def of_game(cls, game: Game) -> PayoffTable:
         """The actions are the strategies. An asymmetric game has a population for each seat."""
         source = f"{game.name}, played once"
         if game.player_count > 1 and game.is_symmetric:
@@ -53,7 +53,7 @@ class PayoffTable:
         return cls(game.actions, (game.payoffs[0], game.payoffs[1].T), source, game.players)
 
     @classmethod
-    def of_table(cls, table: Any) -> "PayoffTable":
+    def of_table(cls, table: Any) -> PayoffTable:
         """From a square array or DataFrame of the row's payoffs."""
         labelled = isinstance(table, pd.DataFrame)
         if labelled and set(table.index) != set(table.columns):
@@ -65,7 +65,7 @@ class PayoffTable:
         return cls((names,), (frozen(values),), "given payoffs")
 
     @classmethod
-    def of_tournament(cls, result: TournamentResult) -> "PayoffTable":
+    def of_tournament(cls, result: TournamentResult) -> PayoffTable:
         schedule, players = result.schedule, result.game.player_count
         if schedule.format not in ("round-robin", "seats"):
             raise InputError(f"not everyone met in this tournament ({schedule.format}); give a round-robin")

@@ -188,7 +188,7 @@ class Population(FinitePopulation):
         views = (table.tables[0].swapaxes(0, seat) for seat in range(table.tables[0].ndim))
         return Game(*views, name="the tournament", actions=table.names[0])
 
-    def nash(self, **options: Any) -> "Equilibria":
+    def nash(self, **options: Any) -> Equilibria:
         """The Nash equilibria of `as_game`. `options` go to `solvers.nash`."""
         from arena.solvers.matrix import nash
 

@@ -27,8 +27,8 @@ class NashAverage:
         residual: the most that any strategy gains against `weights`, which is 0 but for rounding.
     """
 
-    weights: "pd.Series[float]"
-    ratings: "pd.Series[float]"
+    weights: pd.Series[float]
+    ratings: pd.Series[float]
     residual: float
     method: str = "Nash averaging: advantage over the maximum-entropy equilibrium"
 
@@ -45,7 +45,7 @@ class NashAverage:
 class AlphaRank:
     """Omidshafiei and others (2019). `masses` is by strategy, or with two populations by pair of them."""
 
-    masses: "pd.Series[float]"
+    masses: pd.Series[float]
     alpha: float
     size: int
 

@@ -40,7 +40,7 @@ class StableStrategies:
         )
 
 
-def spell_shares(shares: "pd.Series[float]") -> str:
+def spell_shares(shares: pd.Series[float]) -> str:
     if shares.index.nlevels > 1:
         return " against ".join(
             spell_shares(part.droplevel(0)) for _, part in shares.groupby(level=0, sort=False)

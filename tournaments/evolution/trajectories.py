@@ -32,7 +32,7 @@ class Trajectory:
     method: str
 
     @property
-    def final(self) -> "pd.Series[float]":
+    def final(self) -> pd.Series[float]:
         return self.shares.iloc[-1].rename("share")
 
     def __repr__(self) -> str:
@@ -79,7 +79,7 @@ class Simulation:
         return (self.shares + margins(self.runs)).clip(upper=1)
 
     @property
-    def final(self) -> "pd.Series[float]":
+    def final(self) -> pd.Series[float]:
         return self.shares.iloc[-1].rename("share")
 
     @cached_property
@@ -114,7 +114,7 @@ class Simulation:
         folder.finish(tables, snapshot_shape=self.snapshots.shape, **facts)
 
     @classmethod
-    def load(cls, folder: Folder) -> "Simulation":
+    def load(cls, folder: Folder) -> Simulation:
         facts, runs = folder.result, folder.read_table("runs")
         steps = runs.index.unique("step").to_numpy()
         return cls(

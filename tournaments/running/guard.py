@@ -37,7 +37,7 @@ class Brief:
     timeout: float | None
 
     @classmethod
-    def of(cls, lineup: Lineup, timeout: float | None) -> "Brief":
+    def of(cls, lineup: Lineup, timeout: float | None) -> Brief:
         return cls([each.name for each in lineup.entrants], lineup.game.player_count, lineup.seed, timeout)
 
 
@@ -73,7 +73,7 @@ class Guard:
             try:
                 self._pipe.send(job)
                 return self._answer()
-            except (EOFError, OSError):
+            except EOFError, OSError:
                 self._failure = self._death()
             except BaseException as error:
                 self._failure = error

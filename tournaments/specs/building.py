@@ -11,7 +11,7 @@ if TYPE_CHECKING:
     from arena.tournaments.sweep import Sweep
 
 
-def build_study(settings: Mapping[str, Any]) -> "Tournament | Sweep":
+def build_study(settings: Mapping[str, Any]) -> Tournament | Sweep:
     arguments = dict(settings)
     over = dict(arguments.pop("sweep", None) or {})
     reading = [arguments.pop(key, None) for key in ("kind", "cooperation", "punishment")]

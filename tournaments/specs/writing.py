@@ -38,7 +38,7 @@ def spec_text(spec: Mapping[str, Any]) -> str:
     return _ROW.sub(lambda row: f"[{' '.join(row[1].split()).rstrip(',')}]", tomli_w.dumps(spec))
 
 
-def spec_of(result: "TournamentResult") -> dict[str, Any]:
+def spec_of(result: TournamentResult) -> dict[str, Any]:
     spec = _players(result) | {"game": game_entry(result.game, result.matrix_game, result.game_source)}
     spec |= {key: value for key, value in asdict(result.conditions).items() if value != _DEFAULTS[key]}
     if result.schedule.format == "round-robin":
@@ -74,7 +74,7 @@ def _is_named(game: StochasticGame) -> bool:
         return False
 
 
-def _sources(result: "TournamentResult", roster: Ints) -> list[str]:
+def _sources(result: TournamentResult, roster: Ints) -> list[str]:
     sources: list[str] = []
     for at in roster:
         record, whole = result.records[at], result.origins[at].roster if result.origins else ""
@@ -83,7 +83,7 @@ def _sources(result: "TournamentResult", roster: Ints) -> list[str]:
     return sources
 
 
-def _players(result: "TournamentResult") -> dict[str, Any]:
+def _players(result: TournamentResult) -> dict[str, Any]:
     schedule = result.schedule
     rosters = [_sources(result, roster) for roster in schedule.rosters]
     if schedule.format == "seats":

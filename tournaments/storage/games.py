@@ -28,7 +28,7 @@ def game_facts(game: StochasticGame) -> dict[str, Any]:
     return {"labelling": game.labelling, "symmetric": bool(game.is_symmetric)}
 
 
-def game_tables(game: StochasticGame, matrix: Game | None) -> dict[str, "pd.DataFrame"]:
+def game_tables(game: StochasticGame, matrix: Game | None) -> dict[str, pd.DataFrame]:
     """`game` has a row for each state and joint action, to which those of `transitions` refer."""
     import pandas as pd
 
@@ -55,7 +55,7 @@ def game_tables(game: StochasticGame, matrix: Game | None) -> dict[str, "pd.Data
 
 
 def read_game(
-    facts: dict[str, Any], table: Callable[[str], "pd.DataFrame"]
+    facts: dict[str, Any], table: Callable[[str], pd.DataFrame]
 ) -> tuple[StochasticGame, Game | None]:
     labelling, outcomes = facts["labelling"], table("game")
     shape = [len(labels) for labels in labelling["actions"]]

@@ -77,7 +77,7 @@ def _pairs(entries: list[str] | None, flag: str, form: str) -> dict[str, str]:
     return dict(entry.split("=", 1) for entry in entries or ())
 
 
-def _show(result: "Identification", with_subjects: bool) -> None:
+def _show(result: Identification, with_subjects: bool) -> None:
     say(f"{result.summary}\n")
     ranked = result.shares.loc[
         result.shares["share"].round(6).sort_values(ascending=False, kind="stable").index

@@ -42,7 +42,7 @@ def command(
             say()
 
 
-def _search(wanted: str) -> dict[str, list["Entry"]]:
+def _search(wanted: str) -> dict[str, list[Entry]]:
     from arena.engine.registry import STRATEGIES
     from arena.games.registry import GAMES
     from arena.strategies.declaring import BORROWED
@@ -62,7 +62,7 @@ def _search(wanted: str) -> dict[str, list["Entry"]]:
     }
 
 
-def _in_full(entry: "Entry") -> str:
+def _in_full(entry: Entry) -> str:
     source = f" Source: {entry.source}." if entry.source else ""
     return entry.summary + source + (f" Also called {', '.join(entry.aliases)}." if entry.aliases else "")
 

@@ -87,7 +87,7 @@ def command(
     save_figure(result, plot)
 
 
-def _stored(run: Path, given: Iterable[str]) -> "TournamentResult":
+def _stored(run: Path, given: Iterable[str]) -> TournamentResult:
     from arena.stored.loading import load
     from arena.tournaments.result import TournamentResult
 
@@ -108,7 +108,7 @@ def _ended_by_ctrl_c() -> Iterator[None]:
         signal.signal(signal.SIGINT, before)
 
 
-def _show(result: "MatchResult") -> None:
+def _show(result: MatchResult) -> None:
     game = result.game
     say(f"{game.name}: {result.conditions}, seed {result.seed}\n")
     initials = [[label[:1] for label in labels] for labels in game.actions]

@@ -79,7 +79,7 @@ def cournot(levels: int = 15, demand: Number = 6, cost: Number = 0.6, firms: int
     top, unit_cost = exact(demand, "demand"), exact(cost, "cost")
     quantities = np.array([top * Fraction(level, levels - 1) for level in range(levels)])
     chosen = np.meshgrid(*[quantities] * firms, indexing="ij")
-    margin = np.maximum(top - np.sum(chosen, axis=0), 0) - unit_cost
+    margin = np.maximum(np.asarray(top) - np.sum(chosen, axis=0), 0) - unit_cost
     profits = [quantity * margin for quantity in chosen]
     replies = [profits[0][(slice(None), *[level] * (firms - 1))] for level in range(levels)]
     cartel = max(range(levels - 1), key=lambda level: replies[level][level])
