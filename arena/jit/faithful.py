@@ -6,7 +6,7 @@ Plain helper functions are compiled along with their caller.
 """
 
 import operator
-from types import FunctionType, ModuleType
+from types import CodeType, FunctionType, ModuleType
 from typing import Any
 
 import numba
@@ -57,8 +57,16 @@ def _positional(function: FunctionType) -> FunctionType:
     defaults = list(function.__defaults__ or ())
     for name in code.co_varnames[code.co_argcount : count]:
         defaults = [*defaults, named[name]] if name in named else []
-    code = code.replace(co_argcount=count, co_kwonlyargcount=0)
+    code = _without_handlers(code).replace(co_argcount=count, co_kwonlyargcount=0)
     return FunctionType(code, function.__globals__, None, tuple(defaults), function.__closure__)
+
+
+def _without_handlers(code: CodeType) -> CodeType:
+    """With try refused, handlers only tidy up after a comprehension. Numba takes one with an `if` for a try."""
+    constants = tuple(
+        _without_handlers(each) if isinstance(each, CodeType) else each for each in code.co_consts
+    )
+    return code.replace(co_exceptiontable=b"", co_consts=constants)
 
 
 class _Pipeline(compiler.CompilerBase):  # type: ignore[misc]

@@ -36,6 +36,7 @@ def compared(text):
         "def row(view): return view.memory[3:]|||ys = [x for x in range(3)]\nk = row(view)\nk[0] = 5",
         "from arena.jit.kernels import helper\n@helper\ndef twice(x): return 2 * x|||m[t] = twice(t)",
         "return t > 3",
+        "x = 7\nm[t] = sum([x if x > 1 else -x for x in range(t) if x != 3]) + x",
         "m[t] += t - (view.theirs[-3] if t > 2 else 0)",
         more=[
             "m[1:] = m[:-1]\nm[0] = t\nm[30:40] = m[31:41]\nm[50:54] = m[52:60:2]\nm[52] = t",
@@ -44,6 +45,8 @@ def compared(text):
             "m[t] = (0.5 in [0, 1]) + (t / 2 in range(2, 9)) + (t / 2 in view.theirs) + [1, 2].count(t / 2)",
             "k = 0\ndef bump():\n    nonlocal k\n    k += t\nbump(); bump()\nm[t] = k",
             "x = None\nif t > 3: x = t\nm[t] = -1 if x is None else x + 1",
+            "def odd(n): return len([x for x in range(n) if x % 2])\nm[t] = odd(t)",
+            "m[t] = sum([sum([y for y in range(x) if y > 1]) for x in range(t) if x % 2 for z in range(2)])",
             "a = [0, 0]\nb = a\nb += [1]\nb[0] = t\nm[t] = len(a) + a[0]",
             "import numba\n@numba.njit\ndef square(x): return x * x|||m[t] = square(t)",
         ],
