@@ -47,6 +47,7 @@ def field():
     entrants, scores = [kind() for kind, _ in both], []
 
     def peer():
+        scores.clear()
         for seed, (row, column) in enumerate(sample):
             match = axelrod.Match(
                 (entrants[row].clone(), entrants[column].clone()), TURNS, noise=NOISE, seed=seed
@@ -54,11 +55,11 @@ def field():
             match.play()
             scores.append(match.final_score_per_turn()[0])
 
-    theirs = harness.seconds(peer, repeat=1, warm_up=False) / (len(sample) * TURNS)
     ours(1)
+    theirs, few, many = harness.alternately(peer, lambda: ours(10), lambda: ours(100))
+    theirs /= len(sample) * TURNS
     turns = len(players) * (len(players) + 1) // 2 * TURNS
-    for repetitions, target in (10, None), (100, 1000):
-        taken = harness.seconds(lambda n=repetitions: ours(n), repeat=1, warm_up=False)
+    for repetitions, taken, target in (10, few, None), (100, many, 1000):
         work = f"those, 5% noise, {repetitions} repetitions ({harness.duration(taken)} in all): a turn"
         harness.compare(work, taken / (turns * repetitions), "Axelrod's matches", theirs, target=target)
     gaps = results[-1][1].to_numpy()[tuple(np.transpose(sample))] - scores

@@ -32,6 +32,12 @@ def seconds(work, *, repeat=3, warm_up=True, clock=cpu_time):
     return min(spent)
 
 
+def alternately(*works, clock=cpu_time):
+    """The best of three runs of each, taken in turns: for seconds at a time, a shared machine can be half as fast."""
+    rounds = [[seconds(work, repeat=1, warm_up=False, clock=clock) for work in works] for _ in range(3)]
+    return [min(spent) for spent in zip(*rounds, strict=True)]
+
+
 def duration(value):
     scale, unit = next((s for s in [(1, "s"), (1e-3, "ms"), (1e-6, "µs")] if value >= s[0]), (1e-9, "ns"))
     return f"{value:,.0f} s" if value >= 1000 else f"{value / scale:.3g} {unit}"

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from functools import partial
 
 import numpy as np
 
@@ -51,7 +52,9 @@ def saving():
         ("ten classics, 200,000 repetitions", {"repetitions": 200_000}),
         ("300 machines, 500 repetitions", {"players": machines(300), "repetitions": 500}),
     ]:
-        plain, kept = (wall(lambda run=run, s=settings: run(**s), repeat=1) for run in (tables, saved))
+        plain, kept = harness.alternately(
+            partial(tables, **settings), partial(saved, **settings), clock=time.perf_counter
+        )
         cost, against = kept / plain - 1, f"without {harness.duration(plain)}"
         harness.row(
             f"{what}, with --out", harness.duration(kept), against, f"{cost:+.1%}", "under +10%", cost < 0.1

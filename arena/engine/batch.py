@@ -2,13 +2,15 @@
 
 from typing import Any
 
+import numpy as np
+
 from arena.engine import machine_pairs
 from arena.engine.layout import PLAYER_BYTES, player_at, seat_of, table_at
 from arena.engine.loop import play_match
 from arena.engine.streams import draw
 from arena.engine.tally import CHANCY, add_match, offsets
 from arena.jit.kernels import helper, kernel
-from arena.jit.pointers import floats_at, ints_at
+from arena.jit.pointers import floats_at, ints_at, return_gil, take_gil
 
 
 @kernel
@@ -52,7 +54,7 @@ def _seat_pairing(table: Any, keep_moves: bool) -> Any:
         seat.player_at = table.players_at + (seat.entrant * players + index) * PLAYER_BYTES
         player = player_at(seat.player_at)
         table.chancy |= not player.certain
-        table.recording |= player.act_at != 0
+        table.recording |= player.reads_record | player.interpreted
     key = table.seed_key
     for slot in range(players):
         for index in range(players):
@@ -64,7 +66,18 @@ def _seat_pairing(table: Any, keep_moves: bool) -> Any:
 @helper
 def _play_alone(table: Any, key: int) -> int:
     table.key = draw(key, table.repetition)
-    return 1 if play_match(table) else 0
+    # Taking the GIL for each call would cost a sixth of a simple player. Compiled code may hang, so it never has it.
+    interpreted = compiled = False
+    for index in range(table.player_count):
+        player = player_at(seat_of(table, index).player_at)
+        interpreted |= player.interpreted != 0
+        compiled |= player.act_at != 0 and not player.interpreted
+    holding = interpreted and not compiled
+    before = take_gil() if holding else np.intc(0)
+    finished = play_match(table)
+    if holding:
+        return_gil(before)
+    return 1 if finished else 0
 
 
 @helper

@@ -15,7 +15,8 @@ from arena.engine.layout import PLAYER, SEAT, TABLE
 from arena.engine.program import Observe, Program
 from arena.engine.view import Prefixes, View
 
-_CALLBACK = ctypes.CFUNCTYPE(None, ctypes.c_int64)
+# The loop passes the seat's address, which these know already, and converting it would take time.
+_CALLBACK = ctypes.CFUNCTYPE(None)
 _TURN, _OBSERVERS = map((TABLE.names or ()).index, ("turn", "observers"))
 _CHOICE, _ENTRANT, _STREAM, _PLAYER = map(
     (SEAT.names or ()).index, ("choice", "entrant", "own_stream", "player_at")
@@ -24,7 +25,7 @@ _OBSERVE_OFFSET = 8 * (PLAYER.names or ()).index("observe_at")
 _NUMBERS: Any = (numbers.Real, np.bool_)
 GENERATORS_LOCK = threading.RLock()
 
-_Calls = Generator[None, int]
+_Calls = Generator[None]
 
 
 class InterpretedSeat:
@@ -49,7 +50,7 @@ class InterpretedSeat:
         self._calls = [self._guarded(self._acts()), self._guarded(self._observations())]
         for calls in self._calls:
             next(calls)
-        self._callbacks = [_CALLBACK(calls.send) for calls in self._calls]
+        self._callbacks = [_CALLBACK(calls.__next__) for calls in self._calls]
         self.act_at, self.observe_at = (
             ctypes.cast(each, ctypes.c_void_p).value or 0 for each in self._callbacks
         )

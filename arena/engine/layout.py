@@ -19,7 +19,7 @@ PLAYER = _record(
     label_key certain width
     play_at mode_stride state_stride
     start_at mode_count targets_at branches_at next_state_count branch_count
-    act_at observe_at parameters_at first_memory_at memory_size
+    act_at observe_at reads_record interpreted parameters_at first_memory_at memory_size
     action_count their_action_count seen_at legal_at payoffs_at their_payoffs_at
     """,
     "",

@@ -170,6 +170,7 @@ class Lineup:
                     ("act_at", seats[-1].act_at),
                     ("observe_at", seats[-1].observe_at),
                     ("certain", 0),
+                    ("interpreted", 1),
                 ):
                     players[field][interpret[:, index], index] = value
         table["players_at"], table["pairing_count"], table["failed_seat"] = address_of(players), end, -1

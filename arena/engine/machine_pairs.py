@@ -23,6 +23,7 @@ def applies(table: Any) -> bool:
     fits = table.player_count == 2 and table.state_count == 1 and table.joint_count <= MAX_JOINT_ACTIONS
     if not fits or table.turns == 0 or table.discount != 1 or table.recording:
         return False
+    # A program has no branches.
     return bool(_player(table, 0).branch_count == 1 and _player(table, 1).branch_count == 1)
 
 

@@ -28,6 +28,7 @@ from arena.jit.refusals import LARGEST_INTEGER, RefusalError, is_global_randomne
 
 Kind = tuple[str, int, int]
 
+_RECORD = ("moves", "rewards", "states")
 _entry_points: dict[str, Any] = {}
 
 
@@ -40,7 +41,9 @@ def compile_rule(act: Any, observe: Any, parameters: Mapping[str, Any]) -> Nativ
             entries.append(_entry_point(observe, kinds, chooses=False))
     except RefusalError as reason:
         return str(reason)
-    return Native(entries[0].address, 0 if observe is None else entries[1].address, words, (entries, arrays))
+    names = {name for part in reachable(act, observe) if isinstance(part, CodeType) for name in part.co_names}
+    addresses = entries[0].address, 0 if observe is None else entries[1].address
+    return Native(*addresses, words, not names.isdisjoint(_RECORD), (entries, arrays))
 
 
 def _pack(parameters: Mapping[str, Any]) -> tuple[dict[str, Kind], Any, list[Any]]:

@@ -104,6 +104,7 @@ class Packer:
         if isinstance(program.native, Native):
             native = program.native
             self._fill(record, act_at=native.act, observe_at=native.observe, parameters_at=native.parameters)
+            self._fill(record, reads_record=native.reads_record)
 
     def _fill(self, record: np.void, **fields: Any) -> None:
         for name, value in fields.items():

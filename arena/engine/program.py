@@ -18,11 +18,15 @@ Observe = Callable[[Any], Any] | None
 
 @dataclass(frozen=True)
 class Native:
-    """Compiled entry points, and the parameters that they read. `owned` keeps all of it alive."""
+    """Compiled entry points, and the parameters that they read. `owned` keeps all of it alive.
+
+    Unless a player `reads_record`, nobody's `view.moves`, `view.rewards` and `view.states` are written.
+    """
 
     act: int
     observe: int
     parameters: Ints
+    reads_record: bool
     owned: object
 
 

@@ -9,6 +9,7 @@ import numba
 import numpy as np
 from llvmlite import ir
 from numba import types
+from numba.core import cgutils
 from numba.extending import intrinsic
 
 from arena.core.arrays import Array
@@ -51,3 +52,22 @@ def call(typing_context: Any, function: Any, argument: Any) -> Any:
         return context.get_dummy_value()
 
     return types.void(types.int64, types.int64), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def take_gil(typing_context: Any) -> Any:
+    """Gives what `return_gil` needs."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(context.get_python_api(builder).gil_ensure())
+
+    return types.intc(), generate
+
+
+@intrinsic  # type: ignore[untyped-decorator]
+def return_gil(typing_context: Any, before: Any) -> Any:
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        context.get_python_api(builder).gil_release(cgutils.alloca_once_value(builder, arguments[0]))
+        return context.get_dummy_value()
+
+    return types.void(types.intc), generate

@@ -215,6 +215,19 @@ def test_homemade_roles_follow_a_game_that_lists_defection_first(above, body):
     assert arena.Match(grim, "cycle(CCD)", game=game, turns=4).play().payoffs[:, 0].tolist() == [3, 3, 0, 5]
 
 
+@pytest.mark.parametrize("read", ["view.moves[-1, 1]", "view.rewards[-1, 0] < 2", "view.states[-1] == 0"])
+def test_a_tournament_keeps_the_record_for_a_helper_that_reads_it(read):
+    function = function_of("return int(look(view)) if t else 0", f"def look(view): return {read}")
+    compiled, interpreted = (
+        arena.Tournament(
+            [arena.strategy(function, compile=compile), "gtft"], noise=0.1, repetitions=3, seed=1
+        ).play()
+        for compile in (True, False)
+    )
+    assert not compiled.interpreted
+    assert compiled.payoff_matrix.equals(interpreted.payoff_matrix)
+
+
 def test_parameters_of_every_kind_reach_both_forms():
     body = "m[t] = (table[t % 2] + table[0]) * scale + shift + flag"
     function = function_of(
