@@ -1,4 +1,5 @@
 import json
+import signal
 import sys
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,6 +11,8 @@ from hypothesis import settings
 from arena.cli import main
 
 matplotlib.use("Agg")
+# A shell's background job starts with Ctrl-C ignored, and some tests press it.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("arena", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("arena")
 
