@@ -1,6 +1,7 @@
 """Expected totals of many seatings of machines, by the rules that the engine plays by."""
 
 import math
+import threading
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 
@@ -67,8 +68,10 @@ class Pairings:
         length = max(count // (_PARTS_FOR_A_WORKER * self._workers), _FEWEST_AT_ONCE)
         parts = [slice(first, min(first + length, count)) for first in range(0, count, length)]
 
+        stop = threading.Event()
+
         def solve(part: slice) -> float:
-            self._solve(seatings[part], turns, float(factor), totals[part], outcomes[part])
+            self._solve(seatings[part], turns, float(factor), totals[part], outcomes[part], stop)
             return float(part.stop / count)
 
         threads = ThreadPoolExecutor(self._workers)
@@ -77,14 +80,21 @@ class Pairings:
                 if progress is not None:
                     progress(share)
         finally:
+            stop.set()
             threads.shutdown(cancel_futures=True)
         return totals, outcomes
 
     def _solve(
-        self, seatings: Ints, turns: int | None, factor: float, totals: Floats, outcomes: Floats
+        self,
+        seatings: Ints,
+        turns: int | None,
+        factor: float,
+        totals: Floats,
+        outcomes: Floats,
+        stop: threading.Event,
     ) -> None:
         chain, done, given = Chain.with_room(64, 1024, seatings.shape[1]), 0, False
-        while done < len(seatings):
+        while done < len(seatings) and not stop.is_set():
             status, finished, size = small_jobs.run(
                 chains.solve_seatings, self._machines, self._rules, chain, seatings[done:],
                 turns or 0, factor, given, totals[done:], outcomes[done:],

@@ -7,6 +7,7 @@ from support.random_machines import random_game, random_machine
 import arena
 from arena import solvers, strategies
 from arena.solvers.repeated.occupancy import memory_one_payoffs
+from arena.solvers.repeated.pairings import Pairings
 from arena.strategies import Machine
 from arena.tournaments.estimates import pairing_scores
 from arena.tournaments.exact import ExactPlay
@@ -137,6 +138,31 @@ def test_exact_tallies_are_what_simulation_tends_to(game, extra, settings):
     exact = ExactPlay(tournament.schedule, tournament.game, tournament.conditions).tallies()
     assert pairing_scores(exact) == pytest.approx(pairing_scores(simulated), abs=0.03)
     assert exact.outcomes == pytest.approx(simulated.outcomes / simulated.outcomes.sum(1)[:, None], abs=0.015)
+
+
+def test_an_interrupted_exact_tournament_begins_no_more_large_pairs(monkeypatch):
+    rng, begun = np.random.default_rng(0), []
+    roster = [
+        Machine(rng.dirichlet([1, 1], 45), rng.integers(45, size=(45, 2, 2)), f"m{n}") for n in range(8)
+    ]
+
+    def interrupted(*arguments):
+        begun.append(1)
+        raise KeyboardInterrupt
+
+    solve = Pairings._solve
+
+    def first_part_is_interrupted(self, seatings, *rest):
+        if np.array_equal(seatings[0], self._seatings[0]):
+            raise KeyboardInterrupt
+        rest[-1].wait(5)  # until the interrupt has arrived
+        solve(self, seatings, *rest)
+
+    monkeypatch.setattr(Pairings, "_solve", first_part_is_interrupted)
+    monkeypatch.setattr(Pairings, "_large_visits", interrupted)
+    with pytest.raises(KeyboardInterrupt):
+        arena.Tournament(roster, noise=0.05, long_run=True, workers=2).play()
+    assert not begun
 
 
 def test_a_pair_that_is_too_entangled_is_named():
