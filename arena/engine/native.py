@@ -28,7 +28,7 @@ from arena.jit.refusals import LARGEST_INTEGER, RefusalError, is_global_randomne
 
 Kind = tuple[str, int, int]
 
-_RECORD = ("moves", "rewards", "states")
+_RECORD = frozenset({"moves", "rewards", "states"})
 _entry_points: dict[str, Any] = {}
 
 
@@ -41,9 +41,13 @@ def compile_rule(act: Any, observe: Any, parameters: Mapping[str, Any]) -> Nativ
             entries.append(_entry_point(observe, kinds, chooses=False))
     except RefusalError as reason:
         return str(reason)
-    names = {name for part in reachable(act, observe) if isinstance(part, CodeType) for name in part.co_names}
     addresses = entries[0].address, 0 if observe is None else entries[1].address
-    return Native(*addresses, words, not names.isdisjoint(_RECORD), (entries, arrays))
+    return Native(*addresses, words, any(map(_may_read_record, reachable(act, observe))), (entries, arrays))
+
+
+def _may_read_record(part: object) -> bool:
+    """A user's own numba function is not vetted, and could get there without naming it."""
+    return is_foreign_kernel(part) or (isinstance(part, CodeType) and not _RECORD.isdisjoint(part.co_names))
 
 
 def _pack(parameters: Mapping[str, Any]) -> tuple[dict[str, Kind], Any, list[Any]]:

@@ -228,6 +228,14 @@ def test_a_tournament_keeps_the_record_for_a_helper_that_reads_it(read):
     assert compiled.payoff_matrix.equals(interpreted.payoff_matrix)
 
 
+def test_a_tournament_keeps_the_record_for_a_users_own_numba_helper():
+    above = "import numba\n@numba.njit\ndef last(view): return getattr(view, 'rew' + 'ards')[-1, view.seat]"
+    rule = arena.strategy(function_of("return int(t > 0 and last(view) != 3)", above))
+    result = arena.Tournament([rule, "tft"], turns=20, repetitions=1).play()
+    assert not result.interpreted
+    assert (result.payoff_matrix == 3).all(axis=None)
+
+
 def test_parameters_of_every_kind_reach_both_forms():
     body = "m[t] = (table[t % 2] + table[0]) * scale + shift + flag"
     function = function_of(
