@@ -191,9 +191,9 @@ def _interpreted(rule: Any) -> Any:
 
 
 def _sent(strategy: Strategy) -> Any:
-    import cloudpickle
+    from arena.core.pickling import pickled
 
     try:
-        return pickle.loads(cloudpickle.dumps(strategy))
+        return pickle.loads(pickled(strategy))
     except Exception as error:  # an object's own pickling may raise anything
         raise StrategyError(f"it cannot be pickled ({error}), so it plays on one core only") from error

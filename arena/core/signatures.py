@@ -10,5 +10,5 @@ def signature_of(function: Callable[..., Any], *, follow_wrapped: bool = True) -
     """Annotations stay text if they name what is imported only for a type checker."""
     try:
         return inspect.signature(function, follow_wrapped=follow_wrapped)
-    except NameError:
+    except Exception:  # an annotation is any expression
         return inspect.signature(function, follow_wrapped=follow_wrapped, annotation_format=Format.STRING)

@@ -4,6 +4,7 @@ import contextlib
 import dis
 import inspect
 import logging
+import pkgutil
 import runpy
 import sys
 import threading
@@ -23,8 +24,9 @@ _MODULE_NAME = "arena_strategy_file"
 
 def run_file(path: Path) -> dict[str, Any]:
     """The variables that a file defines."""
+    folder = path.resolve().parent
     try:
-        with _importable(path.resolve().parent), _named_if_slow(path):
+        with _importable(folder), _loading_at_once(folder), _named_if_slow(path):
             variables = runpy.run_path(str(path), run_name=_MODULE_NAME)
     except (Exception, SystemExit) as error:
         lines = _lines_in(path, traceback.walk_tb(error.__traceback__))
@@ -73,6 +75,8 @@ def _is_base(kind: type) -> bool:
     methods = [method.__code__ for _, method in inspect.getmembers(kind, inspect.isfunction)]
     names = {name for code in methods for name in code.co_names}
     added = {name for child in children for name in vars(child)} - set(dir(kind))
+    steps = [step for code in methods if code.co_name == "__init__" for step in dis.get_instructions(code)]
+    added -= {step.argval for step in steps if step.opname == "STORE_ATTR"}
     act = getattr(getattr(kind, "act", None), "__code__", None)
     needs = [
         each
@@ -130,3 +134,16 @@ def _importable(folder: Path) -> Iterator[None]:
             top = name.partition(".")[0]
             if top != "arena" and (file == folder / f"{top}.py" or file.is_relative_to(folder / top)):
                 del sys.modules[name]
+
+
+@contextlib.contextmanager
+def _loading_at_once(folder: Path) -> Iterator[None]:
+    """A `lazy import` of a neighbour cannot wait, since the folder is then off the path."""
+    with contextlib.ExitStack() as undo:
+        if sys.version_info >= (3, 15):
+            undo.callback(sys.set_lazy_imports_filter, sys.get_lazy_imports_filter())
+            neighbours = {module.name for module in pkgutil.iter_modules([str(folder)])} - {"arena"}
+            sys.set_lazy_imports_filter(
+                lambda importer, name, names: name.partition(".")[0] not in neighbours
+            )
+        yield

@@ -1,14 +1,15 @@
 """The Axelrod player that `to_axelrod` returns. Importing this imports Axelrod."""
 
 import math
+import pickle
 from typing import Any
 from weakref import WeakKeyDictionary
 
-import cloudpickle
 import numpy as np
 from axelrod import Action, Player
 from axelrod import Game as AxelrodGame
 
+from arena.core.pickling import pickled
 from arena.engine.base import Strategy, Tailored
 from arena.games.matrix import Game
 from arena.games.stochastic import StochasticGame
@@ -69,10 +70,10 @@ class ArenaPlayer(Player):  # type: ignore[misc]
     def __reduce__(self) -> tuple[Any, ...]:
         return (
             _restored,
-            (cloudpickle.dumps(self._played),),
+            (pickled(self._played),),
             {"_history": self.history, "match_attributes": self.match_attributes},
         )
 
 
-def _restored(pickled: bytes) -> ArenaPlayer:
-    return ArenaPlayer(cloudpickle.loads(pickled))
+def _restored(played: bytes) -> ArenaPlayer:
+    return ArenaPlayer(pickle.loads(played))

@@ -124,8 +124,11 @@ def test_a_file_that_fails_names_the_line(tmp_path, cli):
 
 TYPED = """
 from typing import TYPE_CHECKING
+import dataclasses
+import wsgiref
 import arena
 if TYPE_CHECKING:
+    import wsgiref.validate
     from arena.engine import View
 
 @arena.strategy
@@ -135,24 +138,28 @@ def typed(view: View, wait: int = 2) -> int:
     return int(is_late(view.turn))
 
 class Harsh:
-    def __init__(self, last: View | None = None):
+    def __init__(self, last: wsgiref.validate.InputWrapper | None = None):
         self.last = last
 
     def act(self, view: View) -> int:
         "Defects."
         return 1
 
+@dataclasses.dataclass
 class Waiting(Harsh):
+    last: View | None = None
+
     def act(self, view: View) -> int:
         return int(view.turn >= 3)
 """
 
 
-def test_a_file_may_use_types_that_only_a_checker_imports(tmp_path):
+def test_a_file_may_use_types_that_only_a_checker_imports(tmp_path, cli):
     (tmp_path / "typed.py").write_text(TYPED)
     entered = get_all([tmp_path / "typed.py"])
     assert {each.name: first_defection(each) for each in entered} == {"typed": 2, "Harsh": 0, "Waiting": 3}
     assert "typed" not in arena.Tournament(entered, repetitions=1).play().interpreted
+    assert cli("vet", tmp_path / "typed.py").code == 0
 
 
 def test_neither_its_line_nor_reading_its_annotations_changes_a_class():
@@ -165,8 +172,10 @@ def test_neither_its_line_nor_reading_its_annotations_changes_a_class():
 
 @pytest.mark.skipif(sys.version_info < (3, 15), reason="lazy imports came with Python 3.15")
 def test_a_lazy_import_compiles(tmp_path):
+    (tmp_path / "near.py").write_text("from math import sqrt")
     (tmp_path / "idle.py").write_text(
-        "import arena\nlazy from math import sqrt\n@arena.strategy\ndef idle(view): return int(sqrt(view.turn) > 2)"
+        "lazy import arena\nlazy from math import floor\nlazy from near import sqrt\n"
+        "@arena.strategy\ndef idle(view): return int(sqrt(view.turn) > floor(2.5))"
     )
     assert first_defection(tmp_path / "idle.py") == 5
     assert not arena.Tournament([tmp_path / "idle.py"], repetitions=1).play().interpreted

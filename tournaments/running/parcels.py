@@ -17,6 +17,8 @@ class UnsendableError(StrategyError):
 def pack(lineup: Lineup) -> bytes:
     import cloudpickle
 
+    from arena.core.pickling import pickled
+
     known = cloudpickle.list_registry_pickle_by_value()
     modules = [
         each for name, each in list(sys.modules.items()) if name not in known and _is_users(name, each)
@@ -26,12 +28,12 @@ def pack(lineup: Lineup) -> bytes:
     try:
         for entrant in lineup.entrants:
             try:
-                cloudpickle.dumps(entrant)
+                pickled(entrant)
             except Exception as error:  # pickling runs the object's own code
                 raise UnsendableError(
                     f"{entrant.name} cannot be sent to a worker: {error}; make such things inside act"
                 ) from error
-        return bytes(cloudpickle.dumps(lineup))
+        return pickled(lineup)
     finally:
         for module in modules:
             cloudpickle.unregister_pickle_by_value(module)

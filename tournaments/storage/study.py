@@ -2,6 +2,7 @@
 
 import contextlib
 import hashlib
+import sysconfig
 from collections.abc import Iterator
 from dataclasses import asdict, dataclass
 from importlib.metadata import version
@@ -95,7 +96,11 @@ def _check_entrants(folder: Folder, entrants: list[dict[str, Any]]) -> None:
         if fingerprint is None:
             raise different_study(folder, f"it also has {name}, and entrants can be added but not removed")
         file = split_file(old["source"])
-        raise different_study(folder, f"{name} has changed since{f', or its file {file[0]}' if file else ''}")
+        causes = [f"{name} has changed since", *([f"its file {file[0]}"] if file else [])]
+        began = folder.manifest["versions"]["python"].rpartition(".")[0]
+        if began != sysconfig.get_python_version():
+            causes.append(f"Python, which was {began}")
+        raise different_study(folder, ", or ".join(causes))
 
 
 def _excused(folder: Folder) -> set[str]:
