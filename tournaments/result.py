@@ -1,5 +1,7 @@
 """The result of a tournament, as tables."""
 
+from __future__ import annotations
+
 import itertools
 import os
 from dataclasses import dataclass, field

@@ -1,5 +1,7 @@
 """What every player is: a name, and a way to take a seat in a game."""
 
+from __future__ import annotations
+
 import copy
 from abc import ABC, abstractmethod
 from collections.abc import Callable

@@ -1,5 +1,7 @@
 """Bayesian networks of discrete variables."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from typing import Any, Self

@@ -1,5 +1,7 @@
 """Bayes' rule over hypotheses, and over the strategies that a player might be using."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from typing import Any

@@ -1,5 +1,7 @@
 """A strategy's behaviour as a row of numbers, from its play against fixed probes."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 

@@ -1,5 +1,7 @@
 """Clusters of fingerprints, or of any points."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 

@@ -1,5 +1,7 @@
 """Maps of fingerprints, or of any points, in a few dimensions."""
 
+from __future__ import annotations
+
 import warnings
 from collections.abc import Mapping
 from dataclasses import dataclass

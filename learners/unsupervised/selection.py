@@ -1,5 +1,7 @@
 """Which features matter, and so what an opponent reacts to."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
 from typing import Any
 

@@ -1,5 +1,7 @@
 """A machine as a networkx graph, with its states and transitions in words."""
 
+from __future__ import annotations
+
 import itertools
 from collections import defaultdict
 from collections.abc import Sequence

@@ -1,5 +1,7 @@
 """`Population`: a roster's payoffs, and every way of letting it evolve."""
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING, Any
 

@@ -1,5 +1,7 @@
 """Ratings that treat the tournament as a game: Nash averaging and alpha-rank."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any
 
